@@ -1,0 +1,56 @@
+"""The `workbench` command: finds the command that was asked for, and turns expected failures into one message."""
+
+import importlib
+import keyword
+import os
+import pkgutil
+import sys
+
+import click
+
+from workbench.base.errors import WorkbenchError, explain
+from workbench.cli import commands
+
+
+class Workbench(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name.rstrip("_") for module in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        module = importlib.import_module(f"{commands.__name__}.{cmd_name}{'_' * keyword.iskeyword(cmd_name)}")
+        command: click.Command = module.command
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Anything that is not a command is for the window, except a bare word that names no file either."""
+        first = args[0] if args else "--"
+        named = first in (*self.list_commands(ctx), "-h", "--help", "--version")
+        mistyped = first.isalpha() and not os.path.lexists(first)
+        return super().parse_args(ctx, args if named or mistyped else ["open", *args])
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (WorkbenchError, OSError) as error:
+            raise click.ClickException(explain(error)) from error
+
+
+@click.group(cls=Workbench, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="evidence-workbench")
+def workbench() -> None:
+    """Review the evidence that AI bug hunters leave, replay it, and write the ground truth.
+
+    `workbench [PATH]` opens the window on a contest, run, report or zip.
+    """
+
+
+def main() -> None:
+    if getattr(sys, "frozen", False):
+        import multiprocessing
+
+        multiprocessing.freeze_support()
+    workbench(prog_name="workbench")

@@ -1,0 +1,1 @@
+"""Things that an app runs on, behind one protocol."""

@@ -1,0 +1,1 @@
+"""What agents and judges leave behind: frozen models and their readers."""

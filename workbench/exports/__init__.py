@@ -1,0 +1,1 @@
+"""Ground truth as files, one module a format."""

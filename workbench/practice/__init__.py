@@ -1,0 +1,1 @@
+"""The practice simulator: a phone game that serves idb's companion protocol."""

@@ -1,0 +1,1 @@
+"""Replaying runs, checks and the recorder."""
