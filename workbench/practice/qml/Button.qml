@@ -1,0 +1,15 @@
+import QtQuick
+import "theme.js" as Theme
+
+Tappable {
+    id: button
+    property bool quiet
+    property string icon
+    width: 400; height: 56; opacity: enabled ? 1 : 0.4
+    Rectangle { anchors.fill: parent; radius: Math.min(width, height) / 2; color: button.quiet ? Theme.raised : Theme.up }
+    Icon { anchors.centerIn: parent; name: button.icon; size: 22 }
+    Label {
+        kind: ""; anchors.centerIn: parent; visible: !button.icon
+        text: button.label; size: 17; strong: true; color: button.quiet ? Theme.text : Theme.ink
+    }
+}

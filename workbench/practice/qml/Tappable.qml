@@ -1,0 +1,7 @@
+import QtQuick
+
+MouseArea {
+    property string kind: "Button"
+    property string label
+    property string value
+}
