@@ -5,7 +5,7 @@ from typing import Protocol
 
 from workbench.base.errors import WorkbenchError
 from workbench.evidence.models import Action
-from workbench.evidence.screen import Tree
+from workbench.evidence.screen import Node, Tree
 
 
 class DeviceError(WorkbenchError):
@@ -13,10 +13,12 @@ class DeviceError(WorkbenchError):
 
 
 class Device(Protocol):
-    """Every call either returns or raises `DeviceError` within seconds. Call it from the thread that made it."""
+    """Every call either returns or raises `DeviceError` in bounded time. Call it from one thread at a time."""
 
     name: str  # As the user would write it: `practice`, `idb:UDID`, `idb:HOST:PORT` or `web:URL`.
+    app: str  # The bundle id, or a web app's address. Without one, nothing is launched, saved or restored.
     disposable: bool  # It holds none of the user's data, so its app can be reset without asking.
+    patience: float  # Seconds to keep looking for something that a settled screen may still be loading.
 
     def perform(self, action: Action) -> None:
         """Do an action at its own coordinates. Success proves nothing: look at the screen afterwards."""
@@ -30,12 +32,15 @@ class Device(Protocol):
     def tree(self) -> Tree: ...
 
     def screenshot(self) -> bytes:
-        """The screen as an encoded image, at full size."""
+        """The screen as a PNG, upright and at full size."""
+
+    def cover(self, tree: Tree, node: Node) -> str:
+        """What lies over a node of the current tree whose frame is on screen, in words; empty if nothing does."""
 
     def save_data(self, folder: Path) -> None:
-        """Copy the app's data into `folder`, which must not exist yet."""
+        """Stop the app and copy its data into `folder`, which must not exist yet."""
 
     def restore_data(self, folder: Path) -> None:
-        """Stop the app and replace its data with what `save_data` wrote."""
+        """Stop the app and replace its data with what `save_data` wrote. An empty folder is a fresh install."""
 
     def close(self) -> None: ...

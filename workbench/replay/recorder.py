@@ -1,0 +1,158 @@
+"""The recorder: does each action on a device, logs it, and writes captures in the ios-qa layout."""
+
+import hashlib
+import io
+import itertools
+import json
+import re
+import shutil
+from collections.abc import Callable
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+from PIL import Image
+
+from workbench.base.errors import WorkbenchError
+from workbench.base.files import write_whole
+from workbench.devices import Device
+from workbench.evidence.models import Action, Point
+from workbench.evidence.screen import Rect, Tree
+from workbench.evidence.trees import parse_tree
+from workbench.replay import targets
+from workbench.replay.looking import hidden
+
+LONG_EDGE, QUALITY = 784, 70
+ACTIONS, SNAPSHOT, MANIFEST = "actions.jsonl", "snapshot", ".manifest.json"
+
+
+def slug(name: str) -> str:
+    """A screen's name as its files have it."""
+    return re.sub(r"[\W_]+", "-", name.lower()).strip("-")
+
+
+def _encoded(image: Image.Image, kind: str, **options: int) -> bytes:
+    out = io.BytesIO()
+    image.save(out, kind, **options)
+    return out.getvalue()
+
+
+class Recorder:
+    """Records one run into `folder`. Call `start`, then any of the rest; the device stays the caller's to close."""
+
+    def __init__(self, device: Device, folder: Path, clock: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
+        self.device, self.folder, self._clock = device, folder, clock
+        self._staging = folder / ".recording"
+        self._latest: tuple[str, Image.Image, Tree] | None = None
+        folder.mkdir(parents=True, exist_ok=True)
+        if (folder / ACTIONS).is_symlink() or self._staging.is_symlink():
+            raise WorkbenchError(f"{folder} holds links that would send the recording elsewhere. Use a new folder.")
+        self._publish()
+        self._sequence = sum(1 for _ in folder.glob(f"*{MANIFEST}"))
+
+    def start(self) -> None:
+        """Keep the app's data as the run's snapshot, and launch the app. A run that has begun keeps its snapshot."""
+        if not self.device.app:
+            return
+        if not (self.folder / ACTIONS).exists() and not (self.folder / SNAPSHOT).exists():
+            self.device.save_data(self._staging)
+            # Git and zip drop an empty folder, and "no data yet" is a starting state too.
+            (self._staging / "app").write_text(f"{self.device.app}\n", encoding="utf-8")
+            self._staging.rename(self.folder / SNAPSHOT)
+        self.perform(Action("launch"))
+
+    def perform(self, action: Action) -> Action:
+        """Do any action and wait for the screen to settle. Returns it as logged: timed, and a tap with what it hit."""
+        if action.do == "tap" and action.x is not None and action.y is not None and not action.target:
+            hit = targets.control_at(self.device.tree(), action.x, action.y)
+            action = replace(action, target=hit and targets.target_of(hit))
+        action = replace(action, at=self._clock())
+        self.device.perform(action)
+        self._log(action)
+        self.device.settle()
+        return action
+
+    def tap(self, x: float, y: float) -> Action:
+        return self.perform(Action("tap", x=x, y=y))
+
+    def swipe(self, start: Point, end: Point) -> Action:
+        return self.perform(Action("swipe", start=start, end=end))
+
+    def tap_text(self, text: str) -> Action:
+        """Tap the centre of the one visible element with this text or identifier."""
+        tree = self.device.tree()
+        found = {node: hidden(self.device, tree, node) for node in targets.by_text(tree, text)}
+        seen = {node.frame.centre: node for node, why in found.items() if node.frame and not why}
+        if not found:
+            raise WorkbenchError(f"Nothing on this screen reads “{text}”. Nothing was tapped.")
+        if not seen:
+            raise WorkbenchError(f"“{text}” is {next(iter(found.values()))}. Swipe until it shows. Nothing was tapped.")
+        if len(seen) > 1:
+            places = "; ".join(f"“{node.text}” at {x:.0f} {y:.0f}" for (x, y), node in seen.items())
+            raise WorkbenchError(f"Several elements read “{text}”: {places}. Tap one by its position.")
+        [((x, y), node)] = seen.items()
+        return self.perform(Action("tap", x=round(x, 1), y=round(y, 1), target=targets.target_of(node)))
+
+    def capture(self, screen: str) -> str:
+        """Write the screenshot, tree and manifest. Returns the capture's id: `home`, then `home-2`."""
+        if not 0 < len(name := slug(screen)) <= 60:
+            raise WorkbenchError(f"“{screen}” cannot name a capture. Use up to 60 letters or digits.")
+        visits = (name if visit == 1 else f"{name}-{visit}" for visit in itertools.count(1))
+        base = next(each for each in visits if not any(self.folder.glob(f"{each}.*")))
+        described, full = self.device.describe(), Image.open(io.BytesIO(self.device.screenshot())).convert("RGB")
+        tree = parse_tree(described)
+        if tree.failure:
+            raise WorkbenchError(f"The screen could not be captured: {tree.failure} Launch the app and try again.")
+        scale = min(1, LONG_EDGE / max(full.size))
+        small = full.resize((round(full.width * scale), round(full.height * scale)), Image.Resampling.LANCZOS)
+        self._publish()
+        self._staging.mkdir()
+        manifest = {
+            "screen": screen,
+            "udid": self.device.name,
+            "sequence": self._sequence + 1,
+            "captured_at": self._clock().isoformat(),
+            "image": self._stage(f"{base}.webp", _encoded(small, "WEBP", quality=QUALITY))
+            | {"format": "webp", "width": small.width, "height": small.height},
+            "describe": self._stage(f"{base}.describe.json", described),
+        }
+        self._stage(base + MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n")
+        self._publish()
+        self._sequence += 1
+        self._latest = base, full, tree
+        return base
+
+    def crop(self, what: str, region: Rect) -> str:
+        """Write a lossless, full-size detail of the latest capture. `region` is in the tree's units."""
+        if not self._latest:
+            raise WorkbenchError("A crop is a detail of the latest capture. Take a capture first.")
+        base, full, tree = self._latest
+        width, height = tree.screen or full.size
+        if not (part := region.overlap(Rect(0, 0, width, height))) or min(part.width, part.height) < 1:
+            raise WorkbenchError(f"That region is not on the screen, which is {width:.0f} by {height:.0f}.")
+        box = (edge * full.width / width for edge in (part.x, part.y, part.x + part.width, part.y + part.height))
+        left, top, right, bottom = map(round, box)
+        file = self.folder / f"{base}-crop-{slug(what) or 'detail'}.png"
+        if file.exists():
+            raise WorkbenchError(f"{file.name} is already there. Give this crop another name.")
+        write_whole(file, _encoded(full.crop((left, top, right, bottom)), "PNG"))
+        return file.name
+
+    def _stage(self, name: str, data: bytes) -> dict[str, object]:
+        write_whole(self._staging / name, data)
+        return {"path": name, "bytes": len(data), "sha256": hashlib.sha256(data).hexdigest()}
+
+    def _publish(self) -> None:
+        """Move a staged capture into the run if it is whole, which its manifest shows, and drop it if not."""
+        for manifest in list(self._staging.glob(f"*{MANIFEST}")):
+            base = manifest.name.removesuffix(MANIFEST)
+            at = datetime.fromisoformat(json.loads(manifest.read_bytes())["captured_at"])
+            for file in [*(each for each in self._staging.iterdir() if each != manifest), manifest]:
+                file.rename(self.folder / file.name)
+            self._log(Action("capture", capture=base, at=at))
+        shutil.rmtree(self._staging, ignore_errors=True)
+
+    def _log(self, action: Action) -> None:
+        with (self.folder / ACTIONS).open("ab") as log:
+            log.write(msgspec.json.encode(action) + b"\n")
