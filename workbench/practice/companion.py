@@ -29,6 +29,7 @@ BUNDLE_ID = "workbench.practice"
 UDID = "practice"
 Call = Stream[Any, Any]
 
+_CARDINALITIES = {(each.client_streaming, each.server_streaming): each for each in Cardinality}
 _SHIFTS = (225, 229)
 _KEYS = {
     40: Qt.Key.Key_Return,
@@ -54,7 +55,7 @@ class Companion:
         return {
             f"/idb.CompanionService/{method.name}": Handler(
                 partial(self._answer, method.name),
-                Cardinality((method.client_streaming, method.server_streaming)),
+                _CARDINALITIES[method.client_streaming, method.server_streaming],
                 getattr(pb, method.input_type.name),
                 getattr(pb, method.output_type.name),
             )

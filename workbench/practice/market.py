@@ -22,7 +22,7 @@ STOCKS = {
     for stock in (
         Stock("NIMB", "Nimbus Cloudworks", "Software", 2014, 184, 1.0, "#6EA8FF"),
         Stock("ORCH", "Orchard Foods", "Groceries", 1962, 47, 0.4, "#8FD866"),
-        Stock("ZEPH", "Zephyr Rockets", "Aerospace", 2021, 23, 3.4, "#FF8FB1"),
+        Stock("ZEPH", "Zephyr Rockets", "Aerospace", 2021, 23, 4.6, "#FF8FB1"),
         Stock("HRBR", "Harbor Freightways", "Shipping", 1978, 92, 0.6, "#5FD4E8"),
         Stock("LUMA", "Luma Solar", "Energy", 2011, 61, 1.3, "#FFC857"),
         Stock("KOVA", "Kova Robotics", "Machinery", 2018, 138, 1.1, "#B79CFF"),

@@ -25,6 +25,8 @@ Item {
         }
     }
 
+    // Qt's software renderer still draws a Shape that is wholly outside its clip.
+    Rectangle { width: 440; height: 124 + root.shift; color: Theme.night }
     Button {
         objectName: "back"; label: "Back"; icon: "back"; quiet: true; visible: !page.isTab
         x: 20; y: 66 + root.shift; width: 44; height: 44
