@@ -28,7 +28,7 @@ def load_json(text: str, *, trailing_text: bool = False) -> Any:
     except json.JSONDecodeError as error:
         if not text.strip():
             raise WorkbenchError(EMPTY) from None
-        if error.msg.startswith("Unterminated") or "\n" not in text[error.pos :] and text.rstrip()[-1] not in "]}":
+        if error.msg.startswith("Unterminated") or ("\n" not in text[error.pos :] and text.rstrip()[-1] not in "]}"):
             raise WorkbenchError("The JSON is cut short.") from None
         if not text[error.pos :].strip():
             raise WorkbenchError("The JSON is cut short.") from None

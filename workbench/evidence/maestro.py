@@ -1,0 +1,132 @@
+"""A Maestro output folder: each flow's commands, and the screenshot and tree of its failure."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from msgspec.structs import replace
+
+from workbench.base.errors import WorkbenchError
+from workbench.evidence import names
+from workbench.evidence.captures import Draft, Drafts
+from workbench.evidence.documents import load_json, mapping, moment
+from workbench.evidence.models import Action, Point, Target
+from workbench.evidence.trees import maestro
+from workbench.evidence.trees.common import Size, objects, rect, text
+
+_SHOT = re.compile(r"screenshot-(?:shard-\d+-)?(\D{1,4})-(\d{13})-(\(.*\))")
+_NEVER = datetime.max.replace(tzinfo=UTC)
+# Where Maestro's finger goes for a swipe that gives only its direction.
+_SWIPES = {
+    "up": ("50%,50%", "50%,10%"),
+    "down": ("50%,20%", "50%,90%"),
+    "left": ("90%,50%", "10%,50%"),
+    "right": ("10%,50%", "90%,50%"),
+}
+_OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
+_BUTTONS = ("home", "lock", "back", "power", "volume_up", "volume_down")
+
+
+def read_flows(drafts: Drafts) -> list[tuple[Action, Draft | None]]:
+    """What the flows did, in order. A `capture` mark comes with the capture that it stands for."""
+    flows = []
+    for path in drafts.files.ending("json"):
+        if names.MAESTRO_COMMANDS.fullmatch(names.base_name(path)) and (source := drafts.files.text(path)) is not None:
+            try:
+                flows.append(list(_flow(path, load_json(source), drafts)))
+            except WorkbenchError as error:
+                drafts.files.complain(path, error)
+    flows.sort(key=lambda steps: (steps and steps[0][0].at) or _NEVER)
+    return [step for steps in flows for step in steps]
+
+
+def _flow(path: str, document: object, drafts: Drafts) -> Iterator[tuple[Action, Draft | None]]:
+    entries = [entry for entry in objects(document) if isinstance(entry.get("command"), dict)]
+    if not entries:
+        raise WorkbenchError("This is not a list of Maestro commands.")
+    folder, stem, _ = names.split(path)
+    flow = stem.partition("commands")[2].removeprefix("-")
+    tree = maestro.read(entries)
+    for entry in sorted(entries, key=_place):
+        result = mapping(entry.get("metadata"))
+        if result.get("status", "COMPLETED") != "COMPLETED":
+            continue
+        for name, command in (mapping(result.get("evaluatedCommand")) or entry["command"]).items():
+            at = moment(result.get("timestamp"))
+            if name == "takeScreenshotCommand":
+                base = names.base_name(text(mapping(command).get("path"))).removesuffix(".png")
+                if draft := drafts.near(folder, base):
+                    yield Action("capture", at=at), draft
+            elif isinstance(command, dict):
+                for action in _actions(name.removesuffix("Command"), command, tree.screen if tree else None):
+                    yield replace(action, at=at), None
+    failed = None
+    for draft in list(drafts.all.values()):
+        if draft.folder == folder and (shot := _SHOT.fullmatch(draft.base)) and flow in (shot[3], ""):
+            draft.at = moment(int(shot[2]))
+            failed = draft if "❌" in shot[1] else failed
+    if tree:
+        failed = failed or drafts.at(folder, f"failure-{flow}".rstrip("-"))
+        failed.tree = failed.tree or path
+    if failed:
+        yield Action("capture", at=failed.at), failed
+
+
+def _place(entry: dict[str, Any]) -> tuple[datetime, int]:
+    """The file is in no order, and several commands may start in one millisecond."""
+    result = mapping(entry.get("metadata"))
+    number = result.get("sequenceNumber")
+    return moment(result.get("timestamp")) or _NEVER, number if isinstance(number, int) else 0
+
+
+def _actions(name: str, command: dict[str, Any], screen: Size | None) -> list[Action]:
+    get = command.get
+    direction = text(get("direction")).lower()
+    match name:
+        case "tapOnElement" | "tapOnPoint" | "tapOnPointV2":
+            selector = mapping(get("selector"))
+            target = Target(_plain(selector.get("idRegex")), _plain(selector.get("textRegex"))) if selector else None
+            x, y = _point(get("point", command), screen) or (None, None)
+            tap = Action("tap", x, y, target=target, seconds=3 if get("longPress") else None)
+            return [tap] * _times(mapping(get("repeat")).get("repeat"), 1)
+        case "swipe" | "scroll" | "scrollUntilVisible":
+            finger = direction if name == "swipe" else _OPPOSITE.get(direction, "up")
+            usual = _SWIPES.get(finger, (None, None))
+            start = _point(get("startPoint") or get("startRelative") or usual[0], screen)
+            end = _point(get("endPoint") or get("endRelative") or usual[1], screen)
+            return [Action("swipe", start=start, end=end) if start and end else Action("swipe", key=finger or None)]
+        case "inputText":
+            return [Action("text", text=text(get("text")))]
+        case "eraseText":
+            return [Action("key", key="backspace")] * _times(get("charactersToErase"), 50)
+        case "pressKey" | "backPress":
+            key = text(get("code", "back")).lower()
+            return [Action("button", button=key) if key in _BUTTONS else Action("key", key=key)]
+        case "launchApp" | "stopApp" | "killApp":
+            return [Action("launch" if name == "launchApp" else "terminate", bundle_id=text(get("appId")) or None)]
+        case "openLink":
+            return [Action("open-url", url=text(get("link")))]
+    return []
+
+
+def _times(value: object, usual: int) -> int:
+    return min(value, 200) if isinstance(value, int) else usual
+
+
+def _plain(pattern: object) -> str:
+    """The words of a selector, which Maestro keeps as a regular expression."""
+    words = text(pattern).removeprefix("(?i)").removeprefix("(?s)").removeprefix("^").removeprefix(".*")
+    return re.sub(r"\\(\W)", r"\1", re.sub(r"(?<!\\)(\.\*)?\$?$", "", words, count=1))
+
+
+def _point(value: object, screen: Size | None) -> Point | None:
+    """Percentages need the screen's size, which the folder gives only when the flow failed."""
+    if isinstance(value, dict):
+        place = rect(value.get("x"), value.get("y"), 0, 0)
+    else:
+        x, _, y = text(value).replace("%", "").partition(",")
+        place = rect(x, y, 0, 0)
+    if place and "%" in text(value):
+        return (place.x * screen[0] / 100, place.y * screen[1] / 100) if screen else None
+    return (place.x, place.y) if place else None
