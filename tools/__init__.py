@@ -1,0 +1,1 @@
+"""Scripts for maintainers. None of this is installed."""

@@ -1,0 +1,1 @@
+"""Makes `sample_runs/` by driving the practice simulator: `python -m tools.sample`."""
