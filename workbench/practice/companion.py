@@ -117,8 +117,8 @@ class Companion:
         )
 
     async def accessibility_info(self, request: Any, call: Call) -> object:
-        if request.marker or request.match:
-            raise WorkbenchError("The practice simulator describes the whole screen or a point, and does not search.")
+        if request.marker or request.match or request.format == pb.AccessibilityInfoRequest.COMPLETE:
+            raise WorkbenchError("The practice simulator describes only the whole screen or a point, flat or nested.")
         tree, nested = self._phone.tree(), request.format != pb.AccessibilityInfoRequest.LEGACY
         if request.HasField("point"):
             found = accessibility.describe_point(tree, request.point.x, request.point.y, nested)
@@ -168,7 +168,7 @@ class Companion:
             raise WorkbenchError(f"No app opens {request.url}. The practice app opens {', '.join(links)}.")
         self._phone.launch()
         self._phone.act("tab", links[request.url])
-        return pb.OpenUrlResponse()
+        return pb.OpenUrlRequest()  # The protocol names the request as this call's reply.
 
     async def ls(self, request: Any, call: Call) -> object:
         def files(path: str) -> list[dict[str, str]]:

@@ -7,6 +7,8 @@ from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 
+from workbench.base.errors import WorkbenchError
+from workbench.base.files import decode
 from workbench.practice import market
 
 REFERENCE_DATE = date(2001, 1, 1)
@@ -40,6 +42,10 @@ class Trade(msgspec.Struct):
     shares: Annotated[int, msgspec.Meta(gt=0, lt=10_000)]
     cents: Annotated[int, msgspec.Meta(ge=0, lt=10**9)]  # For each share.
     day: int
+
+    def __post_init__(self) -> None:
+        if self.symbol not in market.STOCKS:
+            raise ValueError(f"There is no stock {self.symbol}")
 
     @property
     def total(self) -> Decimal:
@@ -75,15 +81,14 @@ class Game:
         self.file.write_bytes(msgspec.json.format(msgspec.json.encode(self.saved)))
 
     def resume(self) -> None:
-        """Carry on from the saved game, or start the first level if there is none that can be read."""
+        """Carry on from the saved game, or start the first level if there is none."""
+        if not self.file.exists():
+            self.start(0)
         try:
-            self.saved = msgspec.json.decode(self.file.read_bytes(), type=Save)
-        except (OSError, msgspec.DecodeError):
-            self.start(0)
-            return
-        if any(trade.symbol not in market.STOCKS for trade in self.saved.trades):
-            self.start(0)
-        elif self.saved.clock is None:
+            self.saved = msgspec.json.decode(decode(self.file.read_bytes()), type=Save, strict=False)
+        except msgspec.DecodeError as error:
+            raise WorkbenchError(f"{self.file} cannot be read: {error}. Remove it to start a new game.") from error
+        if self.saved.clock is None:
             self.today = self.level.start
         else:
             origin = REFERENCE_DATE if self.fixed else EPOCH

@@ -3,6 +3,7 @@
 Nothing animates and no Qt event loop runs. The screen changes only within a call, and is drawn when it is next needed.
 """
 
+import contextlib
 import os
 import sys
 from pathlib import Path
@@ -29,6 +30,7 @@ def start_qt() -> QGuiApplication:
         QT_QPA_PLATFORM="offscreen",
         QT_QUICK_BACKEND="software",
         QT_SCALE_FACTOR=str(SCALE),
+        QSG_SOFTWARE_RENDERER_FORCE_PARTIAL_UPDATES="0",  # Or a picture would depend on the one before it.
         QML_DISABLE_DISK_CACHE="1",
     )
     application = QGuiApplication([])
@@ -57,6 +59,11 @@ class Phone(QObject):
         self.launch()
 
     @Slot()
+    def tap_icon(self) -> None:
+        # As on a real phone, an app that cannot start leaves the home screen up. `idb launch` gives the cause.
+        with contextlib.suppress(WorkbenchError, OSError):
+            self.launch()
+
     def launch(self) -> None:
         """Bring the app to the front, starting it if it is not running."""
         self.app = self.app or App(self.container, self._fixed)

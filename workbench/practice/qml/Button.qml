@@ -5,11 +5,11 @@ Tappable {
     id: button
     property bool quiet
     property string icon
-    width: 400; height: 56; opacity: enabled ? 1 : 0.4
-    Rectangle { anchors.fill: parent; radius: Math.min(width, height) / 2; color: button.quiet ? Theme.raised : Theme.up }
-    Icon { anchors.centerIn: parent; name: button.icon; size: 22 }
+    width: 400; height: 56
+    Rectangle { anchors.fill: parent; radius: Math.min(width, height) / 2; color: button.quiet || !enabled ? Theme.raised : Theme.up }
+    Icon { anchors.centerIn: parent; name: button.icon; size: 22; colour: enabled ? Theme.text : Theme.faint }
     Label {
         kind: ""; anchors.centerIn: parent; visible: !button.icon
-        text: button.label; size: 17; strong: true; color: button.quiet ? Theme.text : Theme.ink
+        text: button.label; size: 17; strong: true; color: !enabled ? Theme.faint : button.quiet ? Theme.text : Theme.ink
     }
 }

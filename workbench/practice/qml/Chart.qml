@@ -9,7 +9,8 @@ Shape {
     property bool shaded: true
     readonly property var points: {
         const all = Array.from(values), low = Math.min(...all), range = Math.max(...all) - low || 1
-        return all.map((each, at) => Qt.point(at * width / (all.length - 1), (height - 4) * (1 - (each - low) / range * 0.88) - height * 0.1 + 4))
+        const step = width / (all.length - 1)
+        return all.map((each, at) => Qt.point(at * step, height * (0.9 - 0.85 * (each - low) / range)))
     }
     antialiasing: true
     ShapePath {

@@ -18,9 +18,9 @@ Page {
     }
     Row {
         spacing: 12
-        Tile { key: "day"; name: "Day"; figure: home.day; width: 104 }
-        Tile { key: "days-left"; name: "Days left"; figure: home.left; width: 108 }
-        Tile { key: "cash"; name: "Cash"; figure: home.cash; width: 164 }
+        Tile { key: "day"; name: "Day"; figure: home.day; width: 110 }
+        Tile { key: "days-left"; name: "Days left"; figure: home.left; width: 110 }
+        Tile { key: "cash"; name: "Cash"; figure: home.cash; width: 156 }
     }
     Card {
         height: 100

@@ -1,7 +1,8 @@
 .pragma library
 
 var night = "#0C111D", card = "#171E2F", raised = "#232C43", line = "#262F46"
-var text = "#F3F6FC", soft = "#97A3BC", up = "#45E0A8", down = "#FF7A8A", gold = "#FFC857", ink = "#06231A"
+var text = "#F3F6FC", soft = "#97A3BC", faint = "#66738F"
+var up = "#45E0A8", down = "#FF7A8A", gold = "#FFC857", ink = "#06231A"
 
 // Outlines on a 24 point grid.
 var icons = {
