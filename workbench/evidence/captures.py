@@ -16,6 +16,9 @@ from workbench.evidence.trees import looks_like_tree
 
 _SNIFF = 256 * 1024
 _SCREENSHOT_FILE = re.compile(r'"screenshotFile"\s*:\s*"([^"]{1,300})"')
+_LOG_FIELD = re.compile(
+    r"^[ #*>-]{0,9}(?:observed|hypothesis|verdict|severity|screen)\**:", re.IGNORECASE | re.MULTILINE
+)
 _LEADING_NUMBER = re.compile(r"[0-9]+")
 
 
@@ -39,6 +42,7 @@ class Drafts:
         self.files = files
         self.all: dict[tuple[str, str], Draft] = {}
         self.by_base: dict[str, list[Draft]] = defaultdict(list)
+        self.by_scope: dict[tuple[tuple[str, ...], str], Draft | None] = {}  # None where it would be a guess.
         self.owners: dict[str, Draft] = {}
         for manifest in read_manifests(files):
             if manifest.image or manifest.tree or _beside(files, manifest.folder + manifest.base):
@@ -60,22 +64,18 @@ class Drafts:
         if (folder, base) not in self.all:
             self.all[folder, base] = Draft(folder, base)
             self.by_base[base].append(self.all[folder, base])
+            key = names.scope(folder), base
+            self.by_scope[key] = None if key in self.by_scope else self.all[folder, base]
         return self.all[folder, base]
 
     def near(self, folder: str, base: str) -> Draft | None:
-        """The capture of that name in the folder, else the only one in the run, or in a folder next to it."""
-        if (folder, base) in self.all:
-            return self.all[folder, base]
-        found = self.by_base.get(base, [])
-        if len(found) > 1:
-            above = names.split(folder.rstrip("/"))[0]
-            found = [each for each in found[:100] if names.split(each.folder.rstrip("/"))[0] == above]
-        return found[0] if len(found) == 1 else None
+        """The capture of that name in the folder, else in one that goes with it, as `trees/` with `screenshots/`."""
+        return self.all.get((folder, base)) or self.by_scope.get((names.scope(folder), base))
 
     def _add_images(self, paths: Iterable[str]) -> None:
         unowned = [(path, *names.split(path)[:2]) for path in paths if path not in self.owners]
         for path, folder, stem in sorted(unowned, key=lambda each: "-crop" in each[2]):
-            whole = re.match(r"(.+?)-crop(-.*)?$", stem)
+            whole = f"{folder}{stem}.describe.json" not in self.files.present and re.match(r"(.+?)-crop(-|$)", stem)
             draft = (whole and self.near(folder, whole[1])) or self.at(folder, stem)
             if draft.image or draft.base != stem:
                 draft.crops.append(path)
@@ -89,7 +89,7 @@ class Drafts:
             name = names.base_name(path)
             if names.MAESTRO_COMMANDS.fullmatch(name) or names.SUMS.fullmatch(name) or name.endswith("identities.json"):
                 continue
-            if suffix == "md" and stem != "error-context":
+            if suffix == "md" and not re.search("error-context|snapshot", stem):
                 continue
             bare = names.without_tree_word(stem)
             draft = self.near(folder, stem) or self.near(folder, bare)
@@ -99,7 +99,8 @@ class Drafts:
             )
             if not declared:
                 text = (self.files.text(path) if path in self.files.present else None) or ""
-                if not looks_like_tree(text[:_SNIFF]) or (suffix == "txt" and names.is_main_log(name)):
+                quoted = names.is_log(name) and (names.is_main_log(name) or _LOG_FIELD.search(text))
+                if quoted or not looks_like_tree(text[:_SNIFF]):
                     continue
                 if not draft and (shown := _SCREENSHOT_FILE.search(text)):
                     draft = self.near(folder, names.split(names.base_name(shown[1]))[1])
@@ -117,8 +118,12 @@ class Drafts:
     def find(self, folder: str, name: str) -> str | None:
         """The id of the capture that a file in `folder` calls `name`, with or without a path or suffix."""
         below, stem, _ = names.split(name)
-        draft = self.near(folder + below, name[len(below) :]) or self.near(folder + below, stem)
-        return self.id(draft) if draft else None
+        for base in (name[len(below) :], stem):
+            if len(self.by_base.get(base, ())) == 1:
+                return base
+            if draft := self.near(folder + below, base):
+                return self.id(draft)
+        return None
 
     def sequence(self) -> dict[str, float]:
         return {self.id(draft): draft.sequence for draft in self.all.values() if draft.sequence is not None}

@@ -58,16 +58,17 @@ def _manifest(files: RunFiles, path: str, folder: str, base: str, document: obje
     get = document.get
     listed: list[str | None] = []
     checksums = []
-    for entry, endings in (
-        (get("image") or get("screenshot"), names.IMAGES),
-        (get("describe") or get("tree"), ("describe.json",)),
+    for entry, kinds, endings in (
+        (get("image") or get("screenshot"), names.IMAGES, names.IMAGES),
+        (get("describe") or get("tree"), names.TREES, ("describe.json",)),
     ):
         fields = {"path": entry} if isinstance(entry, str) else mapping(entry)
         written = fields.get("path") or fields.get("file")
-        if isinstance(written, str):
-            file = _as_stored(files, folder + names.base_name(written))
-        else:
-            file = next((name for end in endings if (name := f"{folder}{base}.{end}") in files.present), "")
+        file = _as_stored(files, folder + names.base_name(written)) if isinstance(written, str) else ""
+        if names.split(file)[2] not in kinds or file.endswith("identities.json"):
+            file = ""
+        if not file or (file not in files.present and not fields.get("sha256")):
+            file = next((name for end in endings if (name := f"{folder}{base}.{end}") in files.present), file)
         listed.append(file or None)
         if file and (stated := fields.get("sha256")):
             if match := _DIGEST.match(str(stated)):

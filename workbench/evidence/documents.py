@@ -28,9 +28,7 @@ def load_json(text: str, *, trailing_text: bool = False) -> Any:
     except json.JSONDecodeError as error:
         if not text.strip():
             raise WorkbenchError(EMPTY) from None
-        if error.msg.startswith("Unterminated") or ("\n" not in text[error.pos :] and text.rstrip()[-1] not in "]}"):
-            raise WorkbenchError("The JSON is cut short.") from None
-        if not text[error.pos :].strip():
+        if error.msg.startswith("Unterminated") or re.fullmatch(r"[\w.+\\-]*+\s*+", text[error.pos :]):
             raise WorkbenchError("The JSON is cut short.") from None
         where = f"line {error.lineno}, column {error.colno}" if "\n" in text else f"column {error.colno}"
         raise WorkbenchError(f"The JSON is broken at {where}: {error.msg.lower()}.") from None

@@ -61,6 +61,12 @@ class _Folder:
     def has_log(self) -> bool:
         return any(names.is_log(name) or names.is_record(name) for name in self.files)
 
+    @property
+    def is_part(self) -> bool:
+        """`logs/` holds part of a run, but `agent-a-logs/` with a log in it is a run."""
+        name = self.path.name
+        return names.is_part(name) and (name.isalnum() or not self.is_plainly_a_run)
+
     def holds_evidence(self, depth: int = _LOOK_DOWN) -> bool:
         trees = (name for name in self.files if names.split(name)[2] in names.TREES)
         return (
@@ -98,8 +104,8 @@ def _from_zip(path: Path) -> Layout:
     from workbench.evidence.archives import unpack
 
     folder = _Folder(unpack(path))
-    while len(folder.folders) == 1 and not (folder.signed or folder.has_captures or folder.has_log):
-        if names.PART_OF_A_RUN.fullmatch(folder.folders[0].path.name) and not folder.folders[0].has_log:
+    while len(folder.folders) == 1 and not (folder.signed or folder.numbered or folder.has_captures or folder.has_log):
+        if names.is_part(folder.folders[0].path.name) and not folder.folders[0].has_log:
             break
         folder = folder.folders[0]
     if traces := [name for name in folder.files if name.endswith(".trace")]:
@@ -157,7 +163,7 @@ def _runs(folder: _Folder) -> list[_Folder]:
     for each in others:
         if each.path.name.lower() == "runs" and not numbered and (inner := _runs(each)):
             return inner
-    others = [each for each in others if not names.PART_OF_A_RUN.fullmatch(each.path.name)]
+    others = [each for each in others if not each.is_part]
     if numbered:
         logged = any(each.has_log for each in numbered)
         if not logged and not folder.signed and any(map(names.is_main_log, folder.files)):
@@ -167,7 +173,8 @@ def _runs(folder: _Folder) -> list[_Folder]:
     if folder.is_plainly_a_run or folder.has_captures:
         # review.db is no sign here: a lone run gets one too.
         declared = any(os.path.lexists(folder.path / sign) for sign in _CONTEST_SIGNS[:3])
-        is_contest = declared and logged_runs > 0 and not any(map(names.is_record, folder.files))
+        several = sum(each.is_plainly_a_run for each in others) > 1 and not (folder.has_log and folder.has_captures)
+        is_contest = (several or (declared and logged_runs > 0)) and not any(map(names.is_record, folder.files))
     else:
         is_contest = logged_runs > folder.has_log or (len(others) > 1 and not folder.has_log)
     return [each for each in others if each.holds_evidence()] if is_contest else []

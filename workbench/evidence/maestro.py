@@ -50,14 +50,17 @@ def _flow(path: str, document: object, drafts: Drafts) -> Iterator[tuple[Action,
     tree = maestro.read(entries)
     for entry in sorted(entries, key=_place):
         result = mapping(entry.get("metadata"))
-        if result.get("status", "COMPLETED") != "COMPLETED":
-            continue
-        for name, command in (mapping(result.get("evaluatedCommand")) or entry["command"]).items():
-            at = moment(result.get("timestamp"))
+        at = moment(result.get("timestamp"))
+        # Newer versions keep a folder for each flow, and link each step to the screen that it began on.
+        linked = (names.split(text(artifact.get("path"))) for artifact in objects(result.get("artifacts")))
+        if draft := next(filter(None, (drafts.near(folder + below, base) for below, base, _ in linked)), None):
+            yield Action("capture", at=at), draft
+        done = result.get("status", "COMPLETED") == "COMPLETED"
+        for name, command in (mapping(result.get("evaluatedCommand")) or entry["command"]).items() if done else ():
             if name == "takeScreenshotCommand":
                 base = names.base_name(text(mapping(command).get("path"))).removesuffix(".png")
-                if draft := drafts.near(folder, base):
-                    yield Action("capture", at=at), draft
+                if (taken := drafts.near(folder, base)) and taken is not draft:
+                    yield Action("capture", at=at), taken
             elif isinstance(command, dict):
                 for action in _actions(name.removesuffix("Command"), command, tree.screen if tree else None):
                     yield replace(action, at=at), None

@@ -1,6 +1,7 @@
 """What a file or folder is, as far as its name tells."""
 
 import re
+from functools import lru_cache
 
 IMAGES = ("webp", "png", "jpg", "jpeg")  # Of two with one base name, the earlier kind is the screenshot.
 TREES = ("json", "xml", "yml", "yaml", "txt")
@@ -9,9 +10,10 @@ NOT_EVIDENCE = frozenset({"source", "judges", "checks", "snapshot"})
 ACTIONS = "actions.jsonl"
 
 RUN_FOLDER = re.compile(r"run[-_ ]?\d+([-_ .].*)?", re.IGNORECASE)
-PART_OF_A_RUN = re.compile(
-    r"(.*[-_ ])?(screen[-_ ]?shots?|screens?|shots|images?|imgs?|captures?|crops?|trees?|hierarch(y|ies)|dumps?"
-    r"|snapshots|manifests?|assets|media|videos?|attachments|artifacts|resources|evidence|logs?|traces?|raw)",
+_PARTS = re.compile(
+    r"(take)?screen[-_ ]?shots?|screens?|shots|images?|imgs?|captures?|crops?|trees?|hierarch(y|ies)|dumps?|snapshots"
+    r"|manifests?|assets|media|videos?|attachments|artifacts|resources|evidence|logs?|traces?|raw"
+    r"|a11y|accessibility|aria|describes?|ui|png|jpe?g|webp|json|xml",
     re.IGNORECASE,
 )
 SUMS = re.compile(r"(.*[-_.])?(sha256(sums?)?|checksums?)(\.txt)?", re.IGNORECASE)
@@ -21,8 +23,9 @@ _TREE_WORD = re.compile(
     re.IGNORECASE,
 )
 _NOT_A_LOG = re.compile(
-    r"(read[-_ ]?me|licen[cs]e|changelog|contributing|error-context|logcat|xctest_runner)([-_. ].*)?\.\w+"
-    r"|.*\.licen[cs]e\.\w+|(agents|skill|requirements|robots)\.\w+|maestro\.log|(?-i:CLAUDE|GEMINI)\.md",
+    r"(read[-_ ]?me|licen[cs]e|changelog|contributing|error-context|xctest_runner)([-_. ].*)?\.\w+"
+    r"|.*\.licen[cs]e\.\w+|(agents|skill|requirements|robots)\.\w+|(?-i:CLAUDE|GEMINI)\.md"
+    r"|(maestro|.*logcat.*|device-(simulator|xctest)|(crash|anr)-report)\.(log|txt)",
     re.IGNORECASE,
 )
 _LOG_WORD = re.compile(r"(?<![a-z])(log|report|findings|proof|bugs|issues)(?![a-z])", re.IGNORECASE)
@@ -43,6 +46,17 @@ def base_name(path: str) -> str:
 def without_tree_word(stem: str) -> str:
     """`home` for `home.describe` or `home_hierarchy`."""
     return _TREE_WORD.sub("", stem)
+
+
+def is_part(folder: str) -> bool:
+    """Whether a folder is named for one kind of a run's files, as `screenshots` and `ios-trees` are."""
+    return bool(_PARTS.fullmatch(folder) or _PARTS.fullmatch(re.split(r"[-_ ]", folder)[-1]))
+
+
+@lru_cache(maxsize=1024)
+def scope(folder: str) -> tuple[str, ...]:
+    """What `ios/screenshots/` and `ios/trees/` have in common, and `android/trees/` has not."""
+    return tuple(part for part in folder.split("/") if part and not is_part(part))
 
 
 def is_manifest(name: str) -> bool:

@@ -7,11 +7,12 @@ from pathlib import Path
 from workbench.base.errors import WorkbenchError
 from workbench.base.files import decode
 from workbench.evidence.documents import EMPTY, load_json, mapping
-from workbench.evidence.folders import MAX_TEXT_BYTES, Unreadable, read_bytes
+from workbench.evidence.folders import MIB, Unreadable, read_bytes
 from workbench.evidence.screen import Tree
 from workbench.evidence.trees import agent_device, idb, maestro, trailblaze
 from workbench.evidence.trees.common import finish
 
+MAX_TREE_BYTES = 32 * MIB
 _UNKNOWN = (
     "This is not an accessibility tree of a known format"
     " (idb, AXe, XCUITest, uiautomator, Appium, Maestro, Trailblaze, agent-device or Playwright)."
@@ -34,7 +35,7 @@ _MARKS = re.compile(
 
 
 def read_tree(path: Path) -> Tree:
-    data = read_bytes(path, MAX_TEXT_BYTES)
+    data = read_bytes(path, MAX_TREE_BYTES)
     try:
         return parse_tree(data)
     except WorkbenchError as error:

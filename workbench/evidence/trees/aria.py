@@ -90,6 +90,8 @@ def _yaml_nodes(snapshot: str) -> list[Node]:
             element = {flag: value or "true" for flag, value in re.findall(r"\[([^=\]]*)=?([^\]]*)\]", flags)}
             name = load_json(name) if name.startswith('"') else name
             nodes.append(_node(element | {"role": role, "name": name, "text": content}, depth))
+        elif key.count('"') % 2 == 0 and key.count("[") == key.count("]"):  # Such as `ref=e3 [unchanged]`.
+            nodes.append(Node("text", key, content, depth=depth))
         else:
             raise WorkbenchError(f"The aria snapshot is cut short or broken at “{key[:60]}”.")
     return nodes

@@ -150,17 +150,18 @@ def _screen(nodes: tuple[Node, ...]) -> Size | None:
                 return frame.width, frame.height
             cornered.append((node.depth, frame))
     if not cornered:
-        return None
+        # An Android window may begin under the status bar.
+        first = next((node.frame for node in nodes if node.frame and node.frame.area), None)
+        full = first and first.x == 0 and 0 < first.y < first.height / 8
+        return (first.width, first.y + first.height) if first and full else None
     top = min(depth for depth, _ in cornered)
     outer = [frame for depth, frame in cornered if depth == top]
     # A status bar is at the origin too, but is a strip.
-    main = next((frame for frame in outer if frame.height > frame.width / 4), outer[0])
-    width, height = main.width, main.height
-    beside = sorted(node.frame for node in nodes if node.depth == top and node.frame)
-    if any(node.depth for node in nodes):
-        for frame in beside:
-            if frame.x == 0 and frame.width == width and frame.y <= height:
-                height = max(height, frame.y + frame.height)
-            elif frame.y == 0 and frame.height == height and frame.x <= width and frame.width < width / 4:
-                width = max(width, frame.x + frame.width)
-    return width, height
+    main = next((frame for frame in outer if frame.height > frame.width / 4), None)
+    beside = [node.frame for node in nodes if node.depth == top and node.frame]
+    if not main:
+        reach = max(frame.y + frame.height for frame in beside)
+        return (outer[0].width, reach) if reach > outer[0].width / 4 else None
+    below = (bar.height for bar in beside if bar[:3] == (0, main.height, main.width) and bar.height < main.height / 8)
+    right = (bar.width for bar in beside if bar[:2] == (main.width, 0) and bar.width < main.width / 8)
+    return main.width + max(right, default=0), main.height + max(below, default=0)
