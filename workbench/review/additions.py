@@ -1,0 +1,38 @@
+"""Findings as the trustee has corrected or added them."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from workbench.evidence.fingerprint import fingerprint
+from workbench.evidence.models import Capture, Finding, Run
+from workbench.review.statements import Addition, Correction
+
+
+def corrected(finding: Finding, correction: Correction | None) -> Finding:
+    if correction is None:
+        return finding
+    finding = replace(finding, stance=correction.stance or finding.stance)
+    if correction.method:
+        finding = replace(finding, method=None if correction.method == "none" else correction.method)
+    return finding if correction.captures is None else replace(finding, captures=correction.captures, unresolved=())
+
+
+def placed(addition: Addition, run: Run) -> Finding:
+    """An added finding in its run as that is now, so that it too goes stale when its words or evidence change."""
+    finding, text = replace(addition.finding, run=run.id), addition.text
+    if finding.log:
+        log = next((log for log in run.logs if text in log.text), None)
+        start = max(log.text.find(text, finding.start), log.text.find(text)) if log else 0
+        text = text if log else ""
+        finding = replace(finding, log=log.path if log else finding.log, start=start, end=start + len(text))
+    checksums = cited_checksums(run, (capture for capture in run.captures if capture.id in finding.captures))
+    return replace(finding, fingerprint=fingerprint(text, checksums.values()))
+
+
+def cited_checksums(run: Run, captures: Iterable[Capture]) -> dict[str, str]:
+    """The SHA-256 of the captures' files as they are now, by path within the run."""
+    files = {name: Path(run.folder, name) for capture in captures for name in (capture.image, capture.tree) if name}
+    return {name: hashlib.sha256(file.read_bytes()).hexdigest() for name, file in files.items() if file.is_file()}

@@ -1,0 +1,165 @@
+"""A contest and its ledger put together: every finding with its key, votes, labels and place in the queue."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from workbench.base.errors import WorkbenchError
+from workbench.evidence.models import Ballot, Capture, Contest, Finding, Problem, Run, Vote
+from workbench.evidence.vocabulary import address
+from workbench.review import keys
+from workbench.review.additions import corrected, placed
+from workbench.review.events import Event
+from workbench.review.items import Item, current_labels
+from workbench.review.ledger import Ledger
+from workbench.review.queue import GROUPS, Group, panel_groups
+from workbench.review.statements import Addition, Correction
+from workbench.review.votes import Addresses, Binding, bind, place_votes
+
+# Events of these kinds change which findings there are or who voted on them. Others change only their subject.
+STRUCTURAL = frozenset({"roster", "binding", "addition"})
+
+
+class Review:
+    """Plain data: it can be sent to another process, and it never touches the store."""
+
+    def __init__(self, contest: Contest, ledger: Ledger) -> None:
+        self.contest = contest
+        self.ledger = ledger
+        self.runs = {run.id: run for run in contest.runs}
+        self._positions: dict[str, dict[str, int]] = {}
+        self._build()
+
+    def _build(self) -> None:
+        ledger = self.ledger
+        self.unwritten: list[tuple[str, str, object]] = []  # Rosters and bindings that the next write must carry.
+        self.known = keys.known_runs(e for key in ledger.subjects("roster") for e in ledger.history("roster", key))
+        self.run_keys, self.doubtful = keys.match_runs(self.known, self.contest.runs)
+        self.as_read = dict(self._findings())  # By key, in log order, before corrections.
+        self._addresses = {address(finding.address): key for key, finding in self.as_read.items()}
+        self.ballots: list[Ballot] = []  # With the runs in their rankings named as they are now.
+        self._vote_problems: list[Problem] = []
+        votes = self._votes()
+        panel = panel_groups(votes, len(self.ballots))
+        self._order = list(panel)
+        self.items = {key: self._item(key, self.as_read[key], tuple(cast), panel[key]) for key, cast in votes.items()}
+
+    def _findings(self) -> Iterator[tuple[str, Finding]]:
+        additions = list(self.ledger.every("addition", Addition))
+        for run in self.contest.runs:
+            run_key = self.run_keys[run.id]
+            known = self.known.get(run_key)
+            found = keys.match_findings(run_key, known.entries if known else {}, run.findings)
+            if roster := keys.roster_update(known, run, found):
+                self.unwritten.append(("roster", run_key, roster))
+            yield from zip(found, run.findings, strict=True)
+            added = [(key, placed(addition, run)) for key, addition in additions if addition.run == run_key]
+            taken = {finding.id for finding in run.findings} if added else set()
+            for key, finding in added:
+                # Two trustees who worked apart may each have added a T1.
+                yield key, replace(finding, id=f"{finding.id}-{key[:4]}") if finding.id in taken else finding
+                taken.add(finding.id)
+
+    def _votes(self) -> dict[str, list[Vote]]:
+        votes: dict[str, list[Vote]] = {key: [] for key in self.as_read}
+        names = {key: name for name, key in self.run_keys.items()}
+        for ballot in self.contest.ballots:
+            earlier = self.ledger.latest("binding", ballot.judge, Binding) or Binding()
+            binding = bind(ballot, earlier, Addresses(self._addresses, self.run_keys))
+            if binding != earlier:
+                self.unwritten.append(("binding", ballot.judge, binding))
+            landed, problems = place_votes(ballot, binding, votes)
+            self._vote_problems += problems
+            for key, vote in landed.items():
+                votes[key].append(vote)
+            ranking = tuple(names[key] for key in binding.runs.values() if key in names)
+            self.ballots.append(replace(ballot, ranking=ranking))
+        return votes
+
+    def _item(self, key: str, finding: Finding, votes: tuple[Vote, ...] = (), panel: Group = "unjudged") -> Item:
+        ledger = self.ledger
+        finding = corrected(finding, ledger.latest("correction", key, Correction))
+        proofs, bug = tuple(ledger.current("proof", key)), ledger.latest("bug", key, str) or ""
+        return Item(key, finding, votes, panel, current_labels(ledger, key), proofs, bug)
+
+    def apply(self, events: Iterable[Event]) -> bool:
+        """Take in events from the store. Returns whether any was new."""
+        affected = self.ledger.add(events)
+        if any(event.kind in STRUCTURAL for event in affected):
+            self._build()
+        else:
+            for key in {event.subject for event in affected} & self.items.keys():
+                self.items[key] = self._item(key, self.as_read[key], self.items[key].votes, self.items[key].panel)
+        return bool(affected)
+
+    def checked(self, checked: Run) -> None:
+        """Take in what verifying a run's files has found."""
+        if run := self.runs.get(checked.id):
+            verified = {capture.id: capture for capture in checked.captures}
+            captures = tuple(verified.get(capture.id, capture) for capture in run.captures)
+            self.runs[run.id] = replace(run, captures=captures, problems=checked.problems)
+            self.contest = replace(self.contest, runs=tuple(self.runs.values()))
+
+    def find(self, text: str) -> Item:
+        """The finding at an address. Where one run was opened, its id is enough."""
+        named = [run for run in self.runs if self.in_focus(run)]
+        for candidate in (text, *(f"{run}/{text}" for run in named if len(named) == 1)):
+            if key := self._addresses.get(address(candidate)):
+                return self.items[key]
+        example = f" Findings are named like {next(iter(self.as_read.values())).address}." if self.as_read else ""
+        raise WorkbenchError(f"{self.contest.layout.name} has no finding “{text}”.{example}")
+
+    def in_order(self) -> list[Item]:
+        """Every finding, labelled or not, in the order of the queue's groups."""
+        groups: dict[str, list[Item]] = {group: [] for group in GROUPS}
+        for key in self._order:
+            item = self.items[key]
+            groups[item.group].append(item)
+        return [item for group in groups.values() for item in group]
+
+    def queue(self) -> list[Item]:
+        """Every finding that has no current label, in the order to review them."""
+        return [item for item in self.in_order() if not item.label]
+
+    def orphans(self) -> list[Item]:
+        """Labels whose finding has left the log."""
+        lost = self.ledger.subjects("label") - self.items.keys() if self.contest.complete else set()
+        names = {key: name for name, key in self.run_keys.items()}
+        last_seen = {
+            entry.key: Finding(names.get(run_key, run.name), entry.id, entry.title, fingerprint=entry.fingerprint)
+            for run_key, run in self.known.items()
+            for entry in (run.entries[key] for key in sorted(lost) if key in run.entries)
+        }
+        for key in sorted(lost - last_seen.keys()):
+            last_seen[key] = self.ledger.history("addition", key)[-1].read(Addition).finding
+        return [
+            replace(self._item(key, finding), orphan=True)
+            for key, finding in last_seen.items()
+            if self.ledger.current("label", key)
+        ]
+
+    def in_focus(self, run: str) -> bool:
+        """False for the other runs, when the user named one run of the contest."""
+        return self.contest.layout.focus in (None, run)
+
+    def position(self, run: str, capture: str) -> int | None:
+        """Where a capture comes in its run."""
+        if run not in self._positions and run in self.runs:
+            self._positions[run] = {each.id: index for index, each in enumerate(self.runs[run].captures)}
+        return self._positions.get(run, {}).get(capture)
+
+    def captures(self, finding: Finding) -> list[Capture]:
+        """Those that a finding cites."""
+        positions = (self.position(finding.run, capture) for capture in finding.captures)
+        return [self.runs[finding.run].captures[index] for index in positions if index is not None]
+
+    def family(self, item: Item) -> str:
+        return self.ledger.latest("family", item.bug_id, str) or ""
+
+    def unblinded(self, reviewer: str) -> bool:
+        return bool(self.ledger.current("unblind", reviewer))
+
+    @property
+    def problems(self) -> list[Problem]:
+        of_runs = (problem for run in self.contest.runs for problem in run.problems)
+        return [*self.contest.problems, *of_runs, *(self._vote_problems if self.contest.complete else ())]

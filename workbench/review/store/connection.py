@@ -1,0 +1,125 @@
+"""The SQLAlchemy side of a database: making it, and writing to it."""
+
+import contextlib
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from msgspec.structs import asdict
+from sqlalchemy.exc import IntegrityError, SQLAlchemyError
+
+from workbench.base.errors import WorkbenchError
+from workbench.review.events import Event, new_id
+from workbench.review.store import schema
+from workbench.review.store.database import PATIENCE, blob_name
+
+
+@dataclass
+class Transaction:
+    _db: sa.Connection
+    _contest: str
+    length: int  # How many events the contest has.
+
+    def add(self, events: Sequence[Event], blobs: Iterable[bytes] = ()) -> None:
+        for name, data in {blob_name(data): data for data in blobs}.items():
+            _insert_once(self._db, schema.blobs, sha256=name, data=data)
+        rows = [
+            asdict(event) | {"contest": self._contest, "sequence": number, "supersedes": " ".join(event.supersedes)}
+            for number, event in enumerate(events, self.length + 1)
+        ]
+        if rows:
+            self.length += len(rows)
+            self._db.execute(schema.events.insert(), rows)
+            self._db.execute(schema.contests.update().filter_by(id=self._contest).values(length=self.length))
+
+
+class Connection:
+    def __init__(self, place: Path | str) -> None:
+        self._place = place
+        self.name = str(place) if isinstance(place, Path) else "the database"
+        with self._explaining("opened"):
+            self._engine = _engine(place)
+        if not isinstance(place, Path):
+            self.name = self._engine.url.set(query={}).render_as_string(hide_password=True)
+
+    @contextlib.contextmanager
+    def _explaining(self, verb: str) -> Iterator[None]:
+        try:
+            yield
+        except (SQLAlchemyError, ImportError) as error:
+            cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
+            raise WorkbenchError(f"The labels in {self.name} could not be {verb}: {cause}") from error
+
+    def has_schema(self) -> bool:
+        with self._explaining("read"):
+            return sa.inspect(self._engine).has_table("workbench_version")
+
+    def query(self, sql: str, values: Mapping[str, object]) -> Sequence[Any]:
+        with self._explaining("read"), self._engine.connect() as db:
+            return db.execute(sa.text(sql), values).all()
+
+    def create(self) -> None:
+        """Make the tables, unless another process gets there first."""
+        with self._explaining("saved"):
+            if isinstance(self._place, Path):
+                _create_file(self._place)
+                return
+            try:
+                _migrate(self._engine)
+            except SQLAlchemyError:
+                if not self.has_schema():
+                    raise
+
+    @contextlib.contextmanager
+    def transaction(self, contest: str) -> Iterator[Transaction]:
+        with self._explaining("saved"), self._engine.begin() as db:
+            length = schema.contests.c.length
+            hold = schema.contests.update().filter_by(id=contest).values(length=length)
+            if not db.execute(hold).rowcount:
+                _insert_once(db, schema.contests, id=contest, length=0)
+                db.execute(hold)
+            yield Transaction(db, contest, db.execute(sa.select(length).filter_by(id=contest)).scalar_one())
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+
+def _engine(place: Path | str, mode: str = "rw") -> sa.Engine:
+    if not isinstance(place, Path):
+        return sa.create_engine(place, pool_pre_ping=True)
+    # No pool: a connection kept open would go on writing to a file that has been moved or replaced.
+    url = sa.URL.create("sqlite", database=place.as_uri(), query={"mode": mode, "uri": "true"})
+    return sa.create_engine(url, poolclass=sa.NullPool, connect_args={"timeout": PATIENCE})
+
+
+def _insert_once(db: sa.Connection, table: sa.Table, **row: object) -> None:
+    with contextlib.suppress(IntegrityError), db.begin_nested():
+        db.execute(table.insert().values(row))
+
+
+def _migrate(engine: sa.Engine) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    with engine.begin() as db:
+        config = Config(attributes={"connection": db})
+        config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+        command.upgrade(config, "head")
+
+
+def _create_file(file: Path) -> None:
+    """The file appears with its tables or not at all, so one without them is known to be damaged."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    scratch = file.with_name(f".{file.name}.{new_id()}.part")
+    try:
+        _migrate(_engine(scratch, "rwc"))
+        try:
+            os.link(scratch, file)  # Unlike a rename, this never replaces what another process has just made.
+        except OSError:
+            if not file.exists():  # FAT and some network drives have no links.
+                scratch.rename(file)
+    finally:
+        scratch.unlink(missing_ok=True)
