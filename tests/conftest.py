@@ -1,8 +1,12 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from tests.contests import small_contest
+from workbench.base import paths
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
@@ -39,3 +43,14 @@ def cli():
         return result
 
     return run
+
+
+@pytest.fixture
+def contest(tmp_path):
+    return small_contest(tmp_path / "contest")
+
+
+@pytest.fixture
+def sample(tmp_path):
+    """A copy of the sample contest."""
+    return Path(shutil.copytree(paths.sample(), tmp_path / "sample"))

@@ -3,9 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 import msgspec
+
+if TYPE_CHECKING:
+    from workbench.review.review import Review
 
 path_argument = click.argument("path", type=click.Path(path_type=Path))
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
@@ -33,3 +37,12 @@ def columns(rows: Iterable[Sequence[object]]) -> Iterable[str]:
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+
+
+def warn_of(review: "Review") -> None:
+    """Say, apart from the result, what could not be read and which labels have lost their finding."""
+    for problem in review.problems:
+        say(f"Problem in {problem.path}: {problem.message}", aside=True)
+    for orphan in review.orphans():
+        was = orphan.finding
+        say(f"Orphan: the label on “{was.title}” ({was.address}) is kept, but its finding is gone.", aside=True)

@@ -1,0 +1,36 @@
+"""Reading for a background job. It comes in a run at a time, so that no one message holds up the window."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from workbench.evidence.contest import read_contest
+from workbench.evidence.layout import locate
+from workbench.evidence.models import Contest, Run, RunSource
+from workbench.evidence.runs import examine, read_run
+
+
+def read_runs(path: Path) -> Iterator[Contest | Run]:
+    """The contest without its runs, and then each of them."""
+    layout = locate(path)
+    yield read_contest(layout, [])
+    yield from map(read_run, layout.runs)
+
+
+class Reading:
+    """Puts together what `read_runs` yields."""
+
+    contest: Contest
+
+    def take(self, part: Contest | Run) -> str:
+        """Returns how far it has got."""
+        self.contest = replace(self.contest, runs=(*self.contest.runs, part)) if isinstance(part, Run) else part
+        return f"Reading the runs: {len(self.contest.runs)} of {len(self.contest.layout.runs)}…"
+
+
+def check_runs(sources: Sequence[RunSource]) -> Iterator[Run]:
+    """Each run with every file checked, and with only what that can change."""
+    for source in sources:
+        run, _ = examine(read_run(source))
+        yield Run(run.id, run.folder, run.captures, problems=run.problems)
