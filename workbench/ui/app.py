@@ -1,0 +1,35 @@
+"""Starts the window."""
+
+import gc
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from workbench.base import paths
+from workbench.base.errors import WorkbenchError
+from workbench.ui.kit import theme
+from workbench.ui.window import Window, open_desk, recent_paths
+
+
+def run(path: Path | None, url: str | None) -> None:
+    app = QApplication(["Evidence Workbench"])
+    app.setDesktopFileName("evidence-workbench")
+    app.setWindowIcon(QIcon(str(paths.resource("app-icon.svg"))))
+    theme.install(app)
+    window = Window(url)
+    sys.excepthook = lambda _kind, error, _trace: window.banner.report(error)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: app.closeAllWindows())
+    path = path or next(iter(recent_paths()), paths.sample())
+    try:
+        window.show_desk(open_desk(path, url), path)
+    except (WorkbenchError, OSError) as error:
+        window.welcome()
+        window.banner.report(error)
+    window.show()
+    gc.freeze()  # What is here now stays, and a full collection of it would cost several frames.
+    sys.setswitchinterval(0.001)  # So that an import on a thread hands back to the UI thread promptly.
+    app.exec()

@@ -1,0 +1,48 @@
+"""The command palette and the list of keys."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+from PySide6.QtCore import QRect, Qt, QTimer
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from workbench.ui.commands import MENUS, Command, Commands
+from workbench.ui.kit import markup
+from workbench.ui.kit.dialog import Dialog, Picker, scrolling
+from workbench.ui.kit.widgets import RichText, draw_text, row
+
+
+def palette(parent: QWidget, tables: Sequence[Commands]) -> None:
+    def paint(painter: QPainter, box: QRect, entry: tuple[Commands, Command]) -> None:
+        command = entry[1]
+        draw_text(painter, box, command.menu, "muted", 12)
+        draw_text(painter, box.adjusted(64, 0, -100, 0), command.title, "text")
+        draw_text(painter, box.adjusted(box.width() - 96, 0, 0, 0), command.keys_shown, "muted", 12)
+
+    def take(entry: tuple[Commands, Command]) -> None:
+        QTimer.singleShot(0, parent, lambda: entry[0].run(entry[1].id))  # Once the palette has given up the focus.
+
+    entries = [(table, command) for table in tables if table.live for command in table if command.enabled()]
+    entries.sort(key=lambda entry: MENUS.index(entry[1].menu))
+    Picker(
+        parent, "Commands", entries, paint, lambda entry: f"{entry[1].menu}: {entry[1].title}", take, accept="Run"
+    ).open()
+
+
+def keys(parent: QWidget, tables: Sequence[Commands]) -> None:
+    line = Markup('<tr><td width="104" class="strong">{}</td><td>{}</td></tr>')
+
+    def section(menu: str) -> Markup:
+        commands = (each for table in tables for group in table.groups for each in group.commands if each.menu == menu)
+        rows = markup.page(line.format(each.keys_shown, each.title) for each in commands if each.keys)
+        return rows and markup.heading(menu) + Markup('<table cellspacing="2">{}</table>').format(rows)
+
+    halves = (("Finding", "Device", "Go"), ("Tools", "View", "Edit", "File", "Help"))
+    texts = [RichText(markup.page(map(section, half))) for half in halves]
+    for text in texts:
+        text.setAlignment(Qt.AlignmentFlag.AlignTop)
+    about = RichText(markup.tinted("muted", "No key fires while you type. Enter or Esc leaves a text field."))
+    dialog = Dialog(parent, "Keys", scrolling(row(*texts, spacing=24)), about)
+    dialog.resize(900, 640)
+    dialog.open()

@@ -1,0 +1,1 @@
+"""Features that join a workspace after its first paint. Each module has `install(workspace)`."""

@@ -1,0 +1,48 @@
+"""Export, import and reload, and the list of what could not be read."""
+
+from functools import partial
+from pathlib import Path
+
+from workbench.operations.desk import Desk
+from workbench.operations.importing import import_labels
+from workbench.ui.commands import Command
+from workbench.ui.dialogs import export
+from workbench.ui.kit import markup
+from workbench.ui.kit.dialog import choose_file, show_text
+from workbench.ui.workspace import Workspace
+
+PROBLEMS_SHOWN = 300
+
+
+def install(workspace: Workspace) -> None:
+    workspace.commands.add(
+        Command("export", "File", "Export the ground truth…", partial(export.ask, workspace), "Ctrl+E"),
+        Command("import", "File", "Import labels…", partial(_ask_to_import, workspace), "Ctrl+I"),
+    )
+    workspace.commands.add(
+        Command("reload", "File", "Reload", workspace.session.reload, "F5; Ctrl+R"),
+        Command("problems", "File", "Problems with the files", partial(_show_problems, workspace)),
+    )
+
+
+def _ask_to_import(workspace: Workspace) -> None:
+    session = workspace.session
+
+    def take(file: Path, desk: Desk) -> None:
+        session.said.emit(f"{import_labels(desk, file)}.")
+
+    if session.whole():
+        kinds = "Labels (*.jsonl *.csv *.tsv *.txt);;All files (*)"
+        choose_file(workspace, "Import labels", lambda file: session.attempt(partial(take, file)), kinds)
+
+
+def _show_problems(workspace: Workspace) -> None:
+    problems = workspace.session.review.problems
+    parts = [
+        markup.paragraph("The rest of the contest was read." if problems else "Every file could be read.", "muted")
+    ]
+    for problem in problems[:PROBLEMS_SHOWN]:
+        parts += markup.paragraph(problem.path, "spaced strong"), markup.paragraph(markup.literal(problem.message))
+    if len(problems) > PROBLEMS_SHOWN:
+        parts.append(markup.paragraph(f"`workbench inspect` lists all {len(problems):,}.", "spaced muted"))
+    show_text(workspace, "Problems with the files", markup.page(parts))

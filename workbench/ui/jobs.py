@@ -1,0 +1,121 @@
+"""The one way to work in the background. Results and errors arrive on the UI thread.
+
+A Python thread that computes starves the UI thread, so computing goes to a low-priority process.
+Threads only wait, decode images or import.
+"""
+
+import pickle
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from workbench.base.errors import WorkbenchError
+
+if TYPE_CHECKING:
+    from multiprocessing.process import BaseProcess
+
+Listener = Callable[[Any], object]
+
+
+class Job:
+    """Once it is cancelled, nothing more is heard from it."""
+
+    def __init__(self) -> None:
+        self.cancelled = False
+        self.process: BaseProcess | None = None
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        if self.process:
+            self.process.kill()
+
+
+class Jobs(QObject):
+    failed = Signal(object)  # The exception of a job that named no listener for it.
+    _arrived = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._running: set[Job] = set()
+        self._threads = ThreadPoolExecutor(2, "job")
+        self._listening: list[threading.Thread] = []
+        self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def idle(self) -> bool:
+        return not self._running
+
+    def wait(self, work: Callable[[], object], done: Listener | None = None, failed: Listener | None = None) -> Job:
+        """Run `work` on a thread."""
+        job = self._new_job()
+
+        def attempt() -> None:
+            try:
+                self._arrived.emit((job, done, None if job.cancelled else work(), True))
+            except Exception as error:
+                self._arrived.emit((job, failed or self.failed.emit, error, True))
+
+        self._threads.submit(attempt)
+        return job
+
+    def compute(
+        self,
+        work: Callable[..., object],
+        *arguments: object,
+        done: Listener | None = None,
+        progress: Listener | None = None,
+        failed: Listener | None = None,
+    ) -> Job:
+        """Run a module's function, which must not import Qt, in a process. What it yields goes to `progress`."""
+        job, order = self._new_job(), pickle.dumps((work, arguments))
+        listeners = {"progress": progress, "done": done, "failed": failed or self.failed.emit}
+        thread = threading.Thread(target=self._listen, args=(job, order, listeners), name="job", daemon=True)
+        self._listening = [*(each for each in self._listening if each.is_alive()), thread]
+        thread.start()
+        return job
+
+    def _new_job(self) -> Job:
+        self._running.add(job := Job())
+        return job
+
+    def _listen(self, job: Job, order: bytes, listeners: dict[str, Listener | None]) -> None:
+        import multiprocessing
+
+        from workbench.base.worker import serve
+
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        process = context.Process(target=serve, args=(theirs,), daemon=True)
+        with ours:
+            try:
+                with theirs:
+                    process.start()
+                job.process, kind = process, "progress"
+                ours.send_bytes(order)
+                while kind == "progress" and not job.cancelled:
+                    kind, value = ours.recv()
+                    self._arrived.emit((job, listeners[kind], value, kind != "progress"))
+            except (EOFError, OSError):
+                error = WorkbenchError("A background process stopped before it had finished. Try again.")
+                self._arrived.emit((job, listeners["failed"], error, True))
+        if job.process:
+            process.kill()
+            process.join()
+        self._arrived.emit((job, None, None, True))
+
+    def _deliver(self, message: tuple[Job, Listener | None, object, bool]) -> None:
+        job, listener, value, last = message
+        if last:
+            self._running.discard(job)
+        if listener and not job.cancelled:
+            listener(value)
+
+    def close(self) -> None:
+        for job in self._running:
+            job.cancel()
+        self._threads.shutdown(cancel_futures=True)
+        for thread in self._listening:
+            thread.join()

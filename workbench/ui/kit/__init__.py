@@ -1,0 +1,1 @@
+"""Widgets and styling that know nothing of contests."""

@@ -1,0 +1,106 @@
+"""What all dialogs share."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QScrollArea, QWidget
+
+from workbench.ui.kit.rows import RowList
+from workbench.ui.kit.widgets import Part, RichText, column, frame, named
+
+T = TypeVar("T")
+
+
+class Dialog(QDialog):
+    """Open it with `open()` and listen for `accepted`. It deletes itself when closed."""
+
+    def __init__(self, parent: QWidget, title: str, *parts: Part, accept: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(460)
+        self.buttons = QDialogButtonBox()
+        self.ok = self.buttons.addButton(accept or "Close", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.ok.setDefault(True)
+        if accept:
+            self.buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.setLayout(column(*parts, self.buttons, margins=(18, 16, 18, 14), spacing=10))
+
+
+def scrolling(*parts: Part) -> QScrollArea:
+    """A column on the panel's colour that scrolls when it is too long."""
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(frame("sheet", column(*parts, None, margins=(14, 10, 14, 14))))
+    return area
+
+
+def show_text(parent: QWidget, title: str, content: str) -> Dialog:
+    dialog = Dialog(parent, title, scrolling(RichText(content)))
+    dialog.resize(620, 520)
+    dialog.open()
+    return dialog
+
+
+class Picker(Dialog, Generic[T]):
+    """Type to narrow a list, and press Enter to take a row."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        choices: Sequence[T],
+        paint: Callable[[QPainter, QRect, T], object],
+        describe: Callable[[T], str],
+        take: Callable[[T], object],
+        *,
+        accept: str,
+        about: str = "",
+        height: int = 30,
+    ) -> None:
+        self._choices = [(describe(choice).casefold(), choice) for choice in choices]
+        self.field = named(QLineEdit(placeholderText="Type to narrow the list"), title)
+        self.list = RowList(title, height, paint, describe)
+        self.list.empty = "Nothing matches."
+        super().__init__(parent, title, *([RichText(about)] if about else []), self.field, self.list, accept=accept)
+        self.resize(600, 460)
+        self.field.textChanged.connect(self._narrow)
+        self.list.entered_row.connect(self.accept)
+        self.accepted.connect(lambda: self.list.current is not None and take(self.list.current))
+        self.field.setFocus()
+        self._narrow("")
+
+    def _narrow(self, text: str) -> None:
+        words = text.casefold().split()
+        self.list.show_rows([choice for said, choice in self._choices if all(word in said for word in words)])
+        self.list.move_to(0 if self.list.rows else None)
+        self.ok.setEnabled(bool(self.list.rows))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and self.list.rows:
+            step = 1 if event.key() == Qt.Key.Key_Down else -1
+            self.list.move_to((self.list.currentIndex().row() + step) % len(self.list.rows))
+        else:
+            super().keyPressEvent(event)
+
+
+def choose_file(
+    parent: QWidget, title: str, take: Callable[[Path], object], kinds: str = "", *, save_as: Path | None = None
+) -> None:
+    """Without `kinds`, it asks for a folder."""
+    dialog = QFileDialog(parent, title, filter=kinds)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if save_as:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(save_as.suffix)
+        dialog.setDirectory(str(save_as.parent))
+        dialog.selectFile(save_as.name)
+    else:
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile if kinds else QFileDialog.FileMode.Directory)
+    dialog.fileSelected.connect(lambda name: take(Path(name)))
+    dialog.open()

@@ -1,0 +1,1 @@
+"""The parts of the review page. Each watches the session, and none calls another."""

@@ -1,0 +1,150 @@
+"""The current finding as a card: its four fields, its labels, its bug, and the panel's votes."""
+
+import bisect
+from collections import Counter
+from collections.abc import Iterator
+
+from markupsafe import Markup
+from PySide6.QtWidgets import QWidget
+
+from workbench.evidence.models import Capture, Finding
+from workbench.review.items import Item
+from workbench.review.queue import minority_first
+from workbench.review.words import shown
+from workbench.ui.commands import Commands
+from workbench.ui.kit import markup
+from workbench.ui.kit.dialog import scrolling
+from workbench.ui.kit.markup import dotted, heading, link, literal, paragraph, strong, tinted
+from workbench.ui.kit.widgets import Panel, RichText, column
+from workbench.ui.panels.prose import cited_names, prose
+from workbench.ui.ruling import Bench
+from workbench.ui.session import Session
+
+FIELDS = ("observed", "hypothesis", "verification", "verdict")
+
+
+class Card(Panel):
+    """Links are ("capture", id), ("finding", key) or ("command", id)."""
+
+    def __init__(self, session: Session, bench: Bench, commands: Commands) -> None:
+        super().__init__()
+        self._session, self._bench, self._commands = session, bench, commands
+        self.fields, self.votes, self.links = RichText(), RichText(), RichText()
+        self._sections, self._ranks = column(), list[int]()
+        self._area = scrolling(self.fields, self._sections, self.votes, self.links)
+        self.setLayout(column(self._area))
+        self.votes.setContentsMargins(0, 14, 0, 0)
+        self.links.setContentsMargins(0, 14, 0, 0)
+        for part in (self.fields, self.votes, self.links):
+            part.followed.connect(self.follow)
+        session.selection.finding_changed.connect(lambda: self._area.verticalScrollBar().setValue(0))
+        bench.changed.connect(self._show)
+
+    def add_section(self, section: QWidget, rank: int) -> None:
+        """For other features. Sections stand between the fields and the votes, the lowest rank first."""
+        bisect.insort(self._ranks, rank)
+        self._sections.insertWidget(self._ranks.index(rank), section)
+
+    def follow(self, target: tuple[str, ...]) -> None:
+        selection = self._session.selection
+        match target:
+            case ("capture", capture):
+                selection.go(selection.run.id, capture)
+            case ("finding", key):
+                selection.go_to_finding(key)
+            case ("command", name):
+                self._commands.run(name)
+
+    def _show(self) -> None:
+        item = self._session.selection.item
+        if item is None:
+            self.fields.say(markup.page(self._no_finding()))
+        else:
+            self.fields.say(markup.page([*_title(item), *_labels(item), *_fields(self._session, item.finding)]))
+        self.votes.say(markup.page(self._votes(item)) if item else "")
+        self.links.say(markup.page(self._bug(item)) if item else "")
+
+    def _no_finding(self) -> Iterator[Markup]:
+        run = self._session.selection.run
+        items = [item for item in self._session.review.items.values() if item.finding.run == run.id]
+        yield paragraph(run.id, "title")
+        yield paragraph("Step through its captures with the arrow keys.", "muted")
+        yield heading("Findings") if items else paragraph("Its log holds no findings.", "muted")
+        for item in items[:100]:
+            yield paragraph(link(item.finding.id, "finding", item.key) + f" {item.finding.title}")
+        yield paragraph(link("Add a finding that the agent missed", "command", "add-finding"), "spaced")
+
+    def _votes(self, item: Item) -> Iterator[Markup]:
+        ballots = self._session.review.ballots
+        if not ballots or item.missed:
+            return
+        if not self._bench.shows_votes(item):
+            yield heading("Panel")
+            yield paragraph("Hidden until you have ruled. " + link("Show votes", "command", "hide-votes"), "muted")
+            return
+        tally = Counter(vote.vote for vote in item.votes).most_common()
+        score = "–".join(str(count) for _, count in tally) + ("–0" if len(tally) == 1 else "")
+        provisional = ", provisional" if item.provisional else ""
+        yield heading("Panel", f"{score}, {shown(item.panel).lower()}{provisional}" if tally else "no votes")
+        for vote in minority_first(item.votes):
+            about = dotted([vote.judge, vote.method or "no method"])
+            yield paragraph(markup.verdict(vote.vote) + Markup("&nbsp; ") + tinted("muted small", about), "spaced")
+            yield paragraph(prose(vote.reason, {}), "small") if vote.reason else Markup()
+        voted = {vote.judge for vote in item.votes}
+        if tally and (absent := [ballot.judge for ballot in ballots if ballot.judge not in voted]):
+            yield paragraph(f"No vote from {', '.join(absent)}.", "spaced muted small")
+
+    def _bug(self, item: Item) -> Iterator[Markup]:
+        review, family = self._session.review, self._session.review.family(item)
+        same = [each for each in review.items.values() if each.bug == item.bug and each is not item] if item.bug else []
+        yield heading("Bug", dotted([item.bug, family and f"family {family}"]))
+        yield from (paragraph("Same as " + _named(each), "small") for each in same[:12])
+        twins = (review.items.get(key) for key in self._bench.twins.get(item.key, ()))
+        for twin in [each for each in twins if each and each.bug_id != item.bug_id][:2]:
+            yield paragraph(tinted("warning", "Likely twin ") + _named(twin), "small")
+        offers = [link("Same bug as…", "command", "same-bug"), link("Same family as…", "command", "same-family")]
+        yield paragraph(dotted([*offers, link("History", "command", "history")]), "small")
+
+
+def _named(item: Item) -> Markup:
+    return link(item.finding.address, "finding", item.key) + f" {item.finding.title}"
+
+
+def _title(item: Item) -> Iterator[Markup]:
+    finding = item.finding
+    method = finding.method or (tinted("warning", "no method") if finding.stance == "claimed" else "")
+    stance = ["missed by every agent"] if item.missed else [finding.stance, method, finding.severity]
+    yield paragraph(dotted([strong(finding.address), *stance]), "muted small")
+    yield paragraph(literal(finding.title), "title")
+
+
+def _labels(item: Item) -> Iterator[Markup]:
+    for label in item.labels:
+        ruling, stale = label.ruling, item.is_stale(label)
+        state = "stale" if stale else "disputed" if item.group == "disputed" else item.basis
+        remarks = [shown(each).lower() for each in (ruling.severity, ruling.reason) if each]
+        remarks += [] if state == "trustee" else [tinted("muted" if state == "proven" else "warning", state)]
+        by = tinted("muted small", dotted([label.event.reviewer, *remarks]))
+        yield paragraph(markup.verdict(ruling.verdict) + Markup("&nbsp; ") + by, "spaced")
+        if ruling.spot:
+            place = link(ruling.spot.capture, "capture", ruling.spot.capture)
+            yield paragraph(f"Means {ruling.spot.element or 'a region'} in " + place, "small")
+        yield paragraph(literal(ruling.note), "small") if ruling.note else Markup()
+    if item.group == "stale":
+        yield paragraph("The finding or its evidence has changed since. Rule on it again.", "warning small")
+
+
+def _fields(session: Session, finding: Finding) -> Iterator[Markup]:
+    captures = session.review.captures(finding)
+    names = cited_names(session.review.runs[finding.run], finding)
+    for name in FIELDS:
+        if text := getattr(finding, name):
+            yield heading(name)
+            yield paragraph(prose(text, names))
+    cited = [*map(_capture_link, captures), *(tinted("real", f"⚠ {name} is missing") for name in finding.unresolved)]
+    yield heading("Evidence", dotted(cited) if cited else tinted("warning", "cites no capture"))
+
+
+def _capture_link(capture: Capture) -> Markup:
+    damaged = capture.integrity in ("altered", "missing")
+    return link(capture.id, "capture", capture.id) + (tinted("real", f" ⚠ {capture.integrity}") if damaged else "")

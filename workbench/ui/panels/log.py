@@ -1,0 +1,139 @@
+"""The whole log, as it was written. It follows the timeline, and a cited capture is a link."""
+
+import bisect
+import re
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent, QTextCursor, QTextFormat
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+
+from workbench.evidence.models import Log, Mention
+from workbench.ui.kit import theme
+from workbench.ui.session import Session
+
+
+class LogPanel(QPlainTextEdit):
+    """Several logs are shown one after another. Only what is in sight is ever decorated."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(readOnly=True, placeholderText="This run has no log.")
+        self.setAccessibleName("Log")
+        self._session, self._selection = session, session.selection
+        self._logs: tuple[Log, ...] = ()
+        self._starts: dict[str, int] = {}  # Where each log begins in the text.
+        self._mentions: list[Mention] = []
+        self._wide: list[int] = []  # Offsets of characters that Qt counts as two.
+        self._followed: object = None
+        self.setFont(theme.fixed_font())
+        self.setMouseTracking(True)
+        self.document().setDocumentMargin(12)
+        self.verticalScrollBar().valueChanged.connect(self._decorate)
+        self._selection.settled.connect(self._follow)
+
+    def stretch(self) -> tuple[Log, int, int] | None:
+        """The text that the trustee has selected, if it lies in one log."""
+        cursor = self.textCursor()
+        start, end = self._offset(cursor.selectionStart()), self._offset(cursor.selectionEnd())
+        for log in self._logs if self._logs is self._selection.run.logs else ():
+            if 0 <= start - self._starts[log.path] < end - self._starts[log.path] <= len(log.text):
+                return log, start - self._starts[log.path], end - self._starts[log.path]
+        return None
+
+    def _load(self) -> None:
+        self._logs, self._starts, self._mentions, text = self._selection.run.logs, {}, [], ""
+        for log in self._logs:
+            text += f"━━ {log.path} ━━\n\n" if len(self._logs) > 1 else ""
+            self._starts[log.path] = base = len(text)
+            self._mentions += (Mention(base + each.start, base + each.end, each.capture) for each in log.mentions)
+            text += f"{log.text}\n"
+        self._wide = [match.start() for match in re.finditer("[\U00010000-\U0010ffff]", text)]
+        self.setPlainText(text)
+
+    def _position(self, offset: int) -> int:
+        return offset + bisect.bisect_left(self._wide, offset)
+
+    def _offset(self, position: int) -> int:
+        return position - bisect.bisect_left(range(len(self._wide)), position, key=lambda n: self._wide[n] + n)
+
+    def _finding_span(self) -> tuple[int, int] | None:
+        item = self._selection.item
+        base = self._starts.get(item.finding.log) if item else None
+        return None if base is None or not item else (base + item.finding.start, base + item.finding.end)
+
+    def _follow(self) -> None:
+        """A new finding brings its entry into sight; a step, the first place that names the capture."""
+        selection = self._selection
+        if not self.isVisible():
+            return
+        if selection.run.logs is not self._logs:
+            self._load()
+        capture, span = selection.capture.id if selection.capture else "", self._finding_span()
+        before, self._followed = self._followed, (selection.run.id, selection.key, capture)
+        if before != self._followed:
+            naming = [each.start for each in self._mentions if each.capture == capture]
+            cited = span and (not naming or any(span[0] <= start < span[1] for start in naming))
+            stepped = isinstance(before, tuple) and before[:2] == self._followed[:2]
+            offset = span[0] if span and cited and not stepped else naming[0] if naming else None
+            if offset is not None:
+                block = self.document().findBlock(self._position(offset))
+                self.verticalScrollBar().setValue(max(block.firstLineNumber() - 2, 0))
+        self._decorate()
+
+    def _offset_at(self, point: QPoint) -> int:
+        return self._offset(self.cursorForPosition(point).position())
+
+    def _decorate(self) -> None:
+        first, last = self._offset_at(QPoint()), self._offset_at(self.viewport().rect().bottomRight())
+        marks = []
+        if span := self._finding_span():
+            marks.append(self._mark(*span))
+            marks[0].format.setBackground(theme.colour("hover"))
+            marks[0].format.setProperty(QTextFormat.Property.FullWidthSelection, True)
+        current = self._selection.capture.id if self._selection.capture else ""
+        for mention in self._between(first, last + 200):
+            mark, run = self._mark(mention.start, mention.end), self._selection.run
+            index = self._session.review.position(run.id, mention.capture)
+            damaged = index is not None and run.captures[index].integrity in ("altered", "missing")
+            mark.format.setForeground(theme.colour("real" if damaged else "accent"))
+            mark.format.setFontStrikeOut(damaged)
+            mark.format.setFontUnderline(not damaged)
+            if mention.capture == current:
+                mark.format.setBackground(theme.colour("accent", 45))
+            marks.append(mark)
+        self.setExtraSelections(marks)
+
+    def _mark(self, start: int, end: int) -> QTextEdit.ExtraSelection:
+        cursor = QTextCursor(self.document())
+        cursor.setPosition(self._position(start))
+        cursor.setPosition(self._position(end), QTextCursor.MoveMode.KeepAnchor)
+        mark = QTextEdit.ExtraSelection()
+        mark.cursor = cursor
+        return mark
+
+    def _between(self, first: int, last: int) -> list[Mention]:
+        low = bisect.bisect_right(self._mentions, first, key=lambda mention: mention.end)
+        return self._mentions[low : bisect.bisect_right(self._mentions, last, key=lambda mention: mention.start)]
+
+    def _link_at(self, event: QMouseEvent) -> Mention | None:
+        offset = self._offset_at(event.position().toPoint())
+        return next(iter(self._between(offset, offset)), None)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        over = self._link_at(event)
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if over else Qt.CursorShape.IBeamCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if not self.textCursor().hasSelection() and (mention := self._link_at(event)):
+            selection = self._selection
+            self._followed = selection.run.id, selection.key, mention.capture  # The log stays under the mouse.
+            selection.go(selection.run.id, mention.capture)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._decorate()

@@ -1,0 +1,205 @@
+"""The queue: findings by group, those that are done, and the runs."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QActionGroup, QPainter
+from PySide6.QtWidgets import QMenu, QProgressBar
+
+from workbench.base.wording import counted
+from workbench.evidence.models import Run
+from workbench.review.items import Item
+from workbench.review.queue import GROUPS
+from workbench.review.words import shown
+from workbench.ui.kit import theme
+from workbench.ui.kit.rows import RowList
+from workbench.ui.kit.widgets import Caption, Field, IconButton, Panel, column, draw_text, named, row
+from workbench.ui.ruling import Bench
+from workbench.ui.session import Session
+
+HINTS = {
+    "stale": "The finding or its evidence has changed since it was labelled.",
+    "disputed": "Reviewers disagree. Your label settles it.",
+    "split": "Judges voted both ways. Settle it with a test on the device.",
+    "design-intent": "A judge thinks that it hangs on what the designer meant.",
+    "incomplete": "A vote is missing or unsure, or there are under three judges.",
+    "unjudged": "No judge has voted.",
+    "spot-check": "A random tenth of the unanimous findings, to test the panel.",
+    "unanimous": "All judges agree. Their vote stands, provisionally, until you rule.",
+    "done": "These have a label.",
+    "orphans": "Labels whose finding has left the log.",
+    "runs": "Every run, to step through from its start.",
+}
+FILTERS: dict[str, Callable[[Item], object]] = {
+    "All findings": lambda item: True,
+    "Claimed": lambda item: item.finding.stance == "claimed",
+    "Dismissed": lambda item: item.finding.stance == "dismissed",
+    "Open": lambda item: item.finding.stance == "open",
+    "No method": lambda item: not item.finding.method,
+    "Labelled real": lambda item: item.label and item.label.ruling.verdict == "real",
+    "Labelled not a bug": lambda item: item.label and item.label.ruling.verdict == "not-a-bug",
+    "Labelled unsure": lambda item: item.label and item.label.ruling.verdict == "unsure",
+    "Unproven": lambda item: item.label and item.basis == "unproven",
+}
+
+
+class Heading(NamedTuple):
+    name: str
+    size: int
+
+
+Row = Heading | Item | Run
+
+
+class QueuePanel(Panel):
+    def __init__(self, session: Session, bench: Bench) -> None:
+        super().__init__("panel", 190)
+        self._session, self._bench = session, bench
+        self._folded: set[str] = set()
+        self._places: dict[str, int] = {}
+        self._outdated = True
+        self.field = Field("Filter findings", clearable=True)
+        self.list: RowList[Row] = RowList("Queue", 44, self._paint, self._describe)
+        self._progress = named(QProgressBar(textVisible=False), "Findings labelled")
+        self._summary = Caption()
+        self._kinds = QActionGroup(self)
+        self._filter = IconButton("filter", "Show only some findings")
+        self._filter.setMenu(self._filter_menu())
+        footer = column(self._summary, self._progress, margins=(12, 6, 12, 10), spacing=2)
+        self.setLayout(column(row(self.field, self._filter, margins=(8, 6, 6, 4), spacing=4), self.list, footer))
+
+        self.field.textChanged.connect(self._narrow)
+        self._kinds.triggered.connect(self._narrow)
+        self.list.picked.connect(self._go)
+        self.list.clicked.connect(lambda: self._open(self.list.current))
+        self.list.entered_row.connect(self._open)
+        session.changed.connect(self._outdate)
+        session.selection.settled.connect(self._follow)
+        bench.changed.connect(self.list.viewport().update)
+        self._followed: tuple[str | None, str] | None = None
+
+    def _filter_menu(self) -> QMenu:
+        menu = QMenu(self)
+        for title in FILTERS:
+            action = self._kinds.addAction(menu.addAction(title))
+            action.setCheckable(True)
+        self._kinds.actions()[0].setChecked(True)
+        return menu
+
+    def _narrow(self) -> None:
+        words, kind = self.field.text().casefold().split(), FILTERS[self._kinds.checkedAction().text()]
+
+        def listed(item: Item) -> bool:
+            said = f"{item.finding.address} {item.finding.title} {item.bug}".casefold() if words else ""
+            return bool(kind(item)) and all(word in said for word in words)
+
+        self._session.listed = listed
+        self._fill()
+
+    def _outdate(self) -> None:
+        """Filling waits for `settled`, so that the next finding is on screen first."""
+        self._outdated = True
+        self._session.selection.settle_soon()
+
+    def _fill(self) -> None:
+        review = self._session.review
+        sections: dict[str, list[Row]] = {name: [] for name in (*GROUPS, "done")}
+        for item in filter(self._session.listed, review.in_order()):
+            sections["done" if item.label else item.group].append(item)
+        listed = sum(map(len, sections.values()))
+        sections |= {"orphans": [*review.orphans()], "runs": [*review.contest.runs]}
+        rows: list[Row] = []
+        heights = {}
+        for name, members in sections.items():
+            if members:
+                heights[len(rows)] = 30
+                rows += [Heading(name, len(members)), *(() if name in self._folded else members)]
+        self.list.show_rows(rows, heights)
+        self._places = {each.key: number for number, each in enumerate(rows) if isinstance(each, Item)}
+        self._places |= {run.id: len(rows) - n for n, run in enumerate(reversed(review.contest.runs), 1)}
+        done, total = sum(bool(item.label) for item in review.items.values()), len(review.items)
+        self._progress.setRange(0, max(total, 1))
+        self._progress.setValue(done)
+        filtered = f" · filter shows {listed:,}" if listed < total else ""
+        self._summary.say(f"{done:,} of {total:,} labelled{filtered}" if total else "No findings in the logs")
+        self._outdated = False
+        self._mark_place(reveal=False)
+
+    def _follow(self) -> None:
+        selection = self._session.selection
+        if self._outdated:
+            self._fill()
+        if self._followed != (selection.key, selection.run.id):
+            self._followed = selection.key, selection.run.id
+            self._mark_place(reveal=True)
+
+    def _mark_place(self, *, reveal: bool) -> None:
+        selection = self._session.selection
+        name = selection.key or ("" if "runs" in self._folded else selection.run.id)
+        self.list.move_to(self._places.get(name), reveal=reveal)
+
+    def _go(self, each: Row) -> None:
+        if isinstance(each, Run):
+            self._session.selection.go_to_run(each.id)
+        elif isinstance(each, Item) and not each.orphan:
+            self._session.selection.go_to_finding(each.key)
+
+    def _open(self, each: Row | None) -> None:
+        if isinstance(each, Heading):
+            number = self.list.currentIndex().row()
+            self._folded ^= {each.name}
+            self._fill()
+            self.list.move_to(number)
+        elif isinstance(each, Item) and each.orphan:
+            from workbench.ui.dialogs.history import show_orphan
+
+            show_orphan(self, self._session, each)
+
+    def _describe(self, each: Row) -> str:
+        if isinstance(each, Heading):
+            return f"{shown(each.name)}: {HINTS[each.name]}"
+        if isinstance(each, Run):
+            return f"{each.id}: {_sizes(each)}"
+        return f"{each.finding.address}: {each.finding.title}\n" + ", ".join(text for text, _ in self._tags(each))
+
+    def _tags(self, item: Item) -> list[tuple[str, str]]:
+        """What to say after a finding's address: (words, colour)."""
+        session, tags = self._session, []
+        if not item.orphan:
+            damage = {each.integrity for each in session.review.captures(item.finding)} & {"altered", "missing"}
+            tags += [(f"⚠ {word}", "real") for word in sorted(damage)]
+        if item.label or item.orphan:
+            verdict = (item.label or item.labels[-1]).ruling.verdict
+            mark, colour = theme.VERDICTS[verdict]
+            tags.append((f"{mark} {shown(verdict)}", colour))
+            tags += [("unproven", "warning")] if item.label and item.basis == "unproven" else []
+        elif self._bench.shows_votes(item):
+            tally = Counter(vote.vote for vote in item.votes)
+            tags += [(f"{theme.VERDICTS[vote][0]} {n}", theme.VERDICTS[vote][1]) for vote, n in tally.most_common()]
+        return tags + [tag for tagger in session.taggers for tag in tagger(item)]
+
+    def _paint(self, painter: QPainter, box: QRect, each: Row) -> None:
+        if isinstance(each, Heading):
+            title = shown(each.name).upper() + ("  …" if each.name in self._folded else "")
+            urgent = each.name in ("stale", "disputed", "orphans")
+            width = draw_text(
+                painter, box.adjusted(0, 4, 0, 0), title, "warning" if urgent else "muted", 10, strong=True
+            )
+            draw_text(painter, box.adjusted(width + 8, 4, 0, 0), f"{each.size:,}", "muted", 10)
+            return
+        if isinstance(each, Run):
+            title, tags = each.id, [(_sizes(each), "muted")]
+            tags = [(f"⚠ {len(each.problems)}", "real"), *tags] if each.problems else tags
+        else:
+            title, tags = each.finding.title, [(each.finding.address, "muted"), *self._tags(each)]
+        draw_text(painter, box.adjusted(0, 4, 0, -22), title, "text")
+        below = box.adjusted(0, 22, 0, -5)
+        for number, (text, colour) in enumerate(tags):
+            room = below.adjusted(0, 0, -below.width() // 3, 0) if number == 0 and len(tags) > 1 else below
+            below.setLeft(below.left() + draw_text(painter, room, text, colour, 11) + 8)
+
+
+def _sizes(run: Run) -> str:
+    return f"{counted(len(run.captures), 'capture')}, {counted(len(run.findings), 'finding')}"

@@ -1,0 +1,90 @@
+"""Where the trustee rules: the hypothesis, the three verdicts under it, and the optional details."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import get_args
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QMenu, QPushButton
+
+from workbench.evidence.models import Verdict
+from workbench.review.statements import Reason, Severity
+from workbench.review.words import shown
+from workbench.ui.commands import Command, Commands
+from workbench.ui.kit import markup, theme
+from workbench.ui.kit.widgets import Field, Panel, RichText, Tool, button, column, named, row, set_tip
+from workbench.ui.ruling import Bench
+from workbench.ui.session import Session
+
+LONGEST_QUESTION = 170
+
+
+class VerdictPanel(Panel):
+    def __init__(self, session: Session, bench: Bench, commands: Commands) -> None:
+        super().__init__("footer")
+        self._selection, self._bench = session.selection, bench
+        self.question = RichText()
+        self.buttons = {verdict: self._button(verdict, key) for key, verdict in enumerate(get_args(Verdict), 1)}
+        self.note = Field("Note (N)")
+        self.severity = self._chooser("severity", get_args(Severity), "For a real bug")
+        self.reason = self._chooser("reason", get_args(Reason), "For one that is not a bug")
+        self.spot = Tool("Mark", checkable=True)
+        details = row(self.note, self.severity, self.reason, self.spot, spacing=2)
+        self.setLayout(column(self.question, row(*self.buttons.values()), details, margins=(14, 6, 14, 8), spacing=6))
+
+        has_finding = lambda: self._selection.item  # noqa: E731
+        commands.add(
+            Command("note", "Finding", "Write a note", self.note.setFocus, "N", has_finding),
+            Command("severity", "Finding", "Choose the severity", self.severity.showMenu, "B", has_finding),
+            Command("reason", "Finding", "Choose why it is not a bug", self.reason.showMenu, "Y", has_finding),
+            Command("mark", "Finding", "Mark the picked element or region", bench.mark, "M", has_finding),
+        )
+        self.note.textEdited.connect(lambda text: bench.draft(note=text))
+        self.note.editingFinished.connect(bench.amend)
+        self.spot.clicked.connect(bench.mark)
+        bench.changed.connect(self._show)
+
+    def _button(self, verdict: Verdict, key: int) -> QPushButton:
+        text = f"     {theme.VERDICTS[verdict][0]} {shown(verdict)}"
+        result = named(button(text, partial(self._bench.rule, verdict), verdict), shown(verdict))
+        result.setCheckable(True)
+        result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        cap = QLabel(str(key), alignment=Qt.AlignmentFlag.AlignCenter)
+        cap.setObjectName("keycap")
+        cap.setFixedSize(17, 17)
+        result.setLayout(row(cap, None, margins=(7, 0, 0, 0)))
+        return result
+
+    def _chooser(self, name: str, choices: Sequence[str], about: str) -> Tool:
+        chooser = Tool(shown(name))
+        chooser.setToolTip(about)
+        menu = QMenu(chooser)
+        for choice in (*choices, None):
+            menu.addAction(shown(choice or "not-said"), partial(self._choose, name, choice))
+        chooser.setMenu(menu)
+        return chooser
+
+    def _choose(self, name: str, choice: str | None) -> None:
+        self._bench.draft(**{name: choice})
+        self._bench.amend()
+
+    def _show(self) -> None:
+        item, details = self._selection.item, self._bench.details
+        self.setVisible(item is not None)
+        if item is None:
+            return
+        claim = " ".join((item.finding.hypothesis or item.finding.title).split())
+        claim = claim if len(claim) <= LONGEST_QUESTION else f"{claim[:LONGEST_QUESTION].rstrip()}…"
+        self.question.say(markup.paragraph(markup.tinted("muted", "Is this a bug in the app? ") + claim, "small"))
+        own = self._bench.own_label
+        for verdict, each in self.buttons.items():
+            each.setChecked(own is not None and own.verdict == verdict)
+        if self.note.text() != details.note:
+            self.note.setText(details.note)
+        self.severity.setText(f"{shown(details.severity or 'severity')} ▾")
+        self.reason.setText(f"{shown(details.reason or 'reason')} ▾")
+        self.severity.setVisible(own is None or own.verdict == "real")
+        self.reason.setVisible(own is None or own.verdict == "not-a-bug")
+        self.spot.setChecked(details.spot is not None)
+        meant = details.spot and f"Means {details.spot.element or 'a region'} in {details.spot.capture}"
+        set_tip(self.spot, meant or "Pick an element or drag out a region on the screenshot, then mark it (M)")

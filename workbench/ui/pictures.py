@@ -1,0 +1,55 @@
+"""Loads captures for showing, and keeps the last few."""
+
+import functools
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+
+from workbench.base.errors import WorkbenchError, explain
+from workbench.evidence.images import read_image
+from workbench.evidence.screen import Tree
+from workbench.evidence.trees import read_tree
+
+
+class Shown(NamedTuple):
+    image: QImage | None = None
+    tree: Tree | None = None
+    image_fault: str = ""
+    tree_fault: str = ""
+
+
+def decode_image(file: Path) -> QImage:
+    image = QImage.fromData(read_image(file))
+    if image.isNull():
+        raise WorkbenchError(f"{file.name} is cut short or damaged, and cannot be shown.")
+    return image
+
+
+def _usable_tree(file: Path) -> Tree:
+    tree = read_tree(file)
+    if tree.failure:
+        raise WorkbenchError(f"{file.name}: {tree.failure}")
+    return tree
+
+
+@functools.lru_cache(maxsize=5)
+def load(folder: str, image_name: str | None, tree_name: str | None) -> Shown:
+    image, tree, image_fault, tree_fault = None, None, "", ""
+    try:
+        image = decode_image(Path(folder, image_name)) if image_name else None
+    except (WorkbenchError, OSError) as error:
+        image_fault = explain(error)
+    try:
+        tree = _usable_tree(Path(folder, tree_name)) if tree_name else None
+    except (WorkbenchError, OSError) as error:
+        tree_fault = explain(error)
+    return Shown(image, tree, image_fault, tree_fault)
+
+
+def thumbnail(file: Path, height: int) -> QImage | None:
+    try:
+        return decode_image(file).scaledToHeight(height, Qt.TransformationMode.SmoothTransformation)
+    except (WorkbenchError, OSError):
+        return None  # The cause is told when the capture itself is shown.

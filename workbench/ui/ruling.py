@@ -1,0 +1,151 @@
+"""Ruling on findings: the details drafted for each, the verdict itself, and where to go next."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+from PySide6.QtCore import QObject, Signal
+
+from workbench.base import settings
+from workbench.evidence.models import Verdict
+from workbench.operations.desk import Desk
+from workbench.review.items import Item
+from workbench.review.ledger import Gesture
+from workbench.review.statements import Reason, Ruling, Severity, Spot
+from workbench.review.words import shown
+from workbench.ui.session import Session
+
+
+class Details(Struct, frozen=True, omit_defaults=True):
+    """What a label may say beside its verdict."""
+
+    note: str = ""
+    severity: Severity | None = None
+    reason: Reason | None = None
+    spot: Spot | None = None
+
+
+class Bench(QObject):
+    changed = Signal()  # The finding in sight, or anything about it.
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session, self._selection = session, session.selection
+        self.drafts: dict[str, Details] = {}  # By key: typed, and not yet part of a label.
+        self.twins: dict[str, list[str]] = {}
+        self.hide_votes = settings.read("hide-votes", bool, False)
+        self.votes_seen = not self.hide_votes  # The queue shows every tally, so seeing one is seeing all.
+        session.changed.connect(self.changed)
+        self._selection.finding_changed.connect(self.changed)
+        self._selection.run_changed.connect(self.changed)
+
+    def shows_votes(self, item: Item) -> bool:
+        return not self.hide_votes or self._own(item) is not None
+
+    def toggle_votes(self) -> None:
+        self.hide_votes, self.votes_seen = not self.hide_votes, True
+        settings.write("hide-votes", self.hide_votes)
+        self.changed.emit()
+
+    def _own(self, item: Item) -> Ruling | None:
+        own = [label.ruling for label in item.labels if label.event.reviewer == self._session.desk.reviewer]
+        return own[-1] if own else None
+
+    @property
+    def own_label(self) -> Ruling | None:
+        """The trustee's label on the finding in sight, unless it waits to be ruled on again."""
+        item = self._selection.item
+        own = self._own(item) if item and item.label else None
+        return own if own and item and own.fingerprint == item.finding.fingerprint else None
+
+    @property
+    def details(self) -> Details:
+        item = self._selection.item
+        return (self.drafts.get(item.key) or _details(self._own(item))) if item else Details()
+
+    def draft(self, **changes: Any) -> None:
+        if self._selection.key:
+            self.drafts[self._selection.key] = replace(self.details, **changes)
+            self._selection.settle_soon()
+
+    def mark(self) -> None:
+        spot, marked = self._selection.spot, self.details.spot
+        if spot is None and marked is None:
+            self._session.said.emit("First pick an element, or drag out a region, on the screenshot.")
+        self.draft(spot=None if spot == marked else spot)
+        self.amend()
+
+    def amend(self) -> None:
+        """On a finding that has its label, changed details are saved at once. Otherwise they wait for the verdict."""
+        own = self.own_label
+        if own and self.details != _details(own):
+            self._save(own.verdict)
+        self.changed.emit()
+
+    def rule(self, verdict: Verdict) -> None:
+        item = self._selection.item
+        if item is None:
+            return
+        following = self._next_in_queue(item)
+        if self._save(verdict, following) and following is None:
+            left = self._session.review.queue()
+            self._session.said.emit(f"Saved. Nothing is left in the queue{' under this filter' if left else ''}.")
+
+    def _save(self, verdict: Verdict, then: str | None = None) -> bool:
+        item, details = self._selection.item, self.details
+        if item is None:
+            return False
+        details = replace(details, severity=details.severity if verdict == "real" else None)
+        details = replace(details, reason=details.reason if verdict == "not-a-bug" else None)
+        seen = bool(item.votes) and (self.votes_seen or self.shows_votes(item))
+
+        def label(desk: Desk) -> None:
+            desk.label(item.key, Ruling(verdict, **asdict(details), votes_shown=seen))
+            self.drafts.pop(item.key, None)
+            remark = ", unproven" if desk.review.items[item.key].basis == "unproven" else ""
+            self._session.said.emit(f"{item.finding.address}: {shown(verdict).lower()}{remark}. Saved.")
+            if then in desk.review.items:
+                self._selection.go_to_finding(then)
+
+        return self._session.attempt(label)
+
+    def _next_in_queue(self, item: Item) -> str | None:
+        listed, order = self._session.listed, self._session.review.in_order()
+        place = next(number for number, each in enumerate(order) if each is item)
+        waiting = (each for each in order[place + 1 :] + order[:place] if not each.label and listed(each))
+        return next((each.key for each in waiting), None)
+
+    def step(self, by: int) -> None:
+        """Through the findings in the order that the queue lists them."""
+        session = self._session
+        order = [each for each in session.review.in_order() if session.listed(each) or each.key == self._selection.key]
+        keys = [each.key for each in sorted(order, key=lambda each: each.label is not None)]
+        place = keys.index(self._selection.key) + by if self._selection.key in keys else 0
+        if 0 <= place < len(keys):
+            self._selection.go_to_finding(keys[place])
+
+    def unlabel(self) -> None:
+        if item := self._selection.item:
+            self._session.write(f"Remove the label on {item.finding.address}", lambda pen: [pen.unlabel(item.key)])
+
+    def undo(self) -> None:
+        self._session.attempt(lambda desk: self._visit("Undid", desk.undo()))
+
+    def redo(self) -> None:
+        self._session.attempt(lambda desk: self._visit("Redid", desk.redo()))
+
+    def _visit(self, verb: str, gesture: Gesture | None) -> None:
+        review = self._session.review
+        self._session.said.emit(f"{verb}: {gesture.name}" if gesture else f"Nothing to {verb[:2].lower()}do")
+        events = [review.ledger.events[each] for each in gesture.events] if gesture else []
+        event = next((each for each in events if each.subject in review.items), None)
+        if event and self._selection.key not in {each.subject for each in events}:
+            self._selection.go_to_finding(event.subject)
+        # Undoing a slip of the finger should not cost the note.
+        gone = event and len(events) == 1 and event.id in review.ledger.undone
+        if event and gone and event.kind == "label" and event.data != "null" and not review.items[event.subject].labels:
+            self.drafts.setdefault(event.subject, _details(event.read(Ruling)))
+
+
+def _details(ruling: Ruling | None) -> Details:
+    return Details(ruling.note, ruling.severity, ruling.reason, ruling.spot) if ruling else Details()

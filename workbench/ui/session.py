@@ -1,0 +1,140 @@
+"""One open contest as the window sees it. Panels read the review through this, and write only through this."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from workbench.base.errors import WorkbenchError
+from workbench.evidence.models import Contest, Run
+from workbench.operations.desk import Desk
+from workbench.operations.reading import Reading, check_runs, read_runs
+from workbench.review.events import Event
+from workbench.review.gestures import Pen
+from workbench.review.items import Item
+from workbench.review.review import Review
+from workbench.ui import pictures
+from workbench.ui.jobs import Job, Jobs
+from workbench.ui.selection import Selection
+
+POLL_MS = 2000
+
+
+class Session(QObject):
+    changed = Signal()  # Anything in the review.
+    reread = Signal()  # The evidence itself: more runs have come in, or it was reloaded.
+    said = Signal(str)  # A passing notice.
+    busy = Signal(str)  # What is going on in the background; empty when nothing is.
+    failed = Signal(object)  # An exception to show.
+    saved = Signal(bool)  # Whether a write reached the disk.
+    closing = Signal()
+
+    def __init__(self, parent: QObject, desk: Desk, path: Path) -> None:
+        super().__init__(parent)
+        self.desk, self.path = desk, path
+        self.jobs = Jobs(self)
+        self.jobs.failed.connect(self.failed)
+        self.selection = Selection(self, lambda: desk.review, self.jobs)
+        self.listed: Callable[[Item], bool] = lambda _: True  # The queue's filter.
+        self.taggers: list[Callable[[Item], list[tuple[str, str]]]] = []  # More (words, colour) for queue rows.
+        self._reading: Job | None = None
+        self._poll = QTimer(self, interval=POLL_MS)
+        self._poll.timeout.connect(self._look_at_store)
+        self._store_fault = ""
+        pictures.load.cache_clear()
+
+    @property
+    def review(self) -> Review:
+        return self.desk.review
+
+    def start(self) -> None:
+        """Begin what can wait until the first capture is on screen."""
+        self._poll.start()
+        if self.review.contest.complete:
+            self._check()
+        else:
+            self.reload()
+
+    def whole(self) -> bool:
+        """Whether every run has been read. If not, says to wait."""
+        if not self.review.contest.complete:
+            self.said.emit("Some runs are still being read. Try again in a moment.")
+        return self.review.contest.complete
+
+    def attempt(self, change: Callable[[Desk], object]) -> bool:
+        """Write through the desk, and tell the window how that went."""
+        try:
+            change(self.desk)
+        except (WorkbenchError, OSError) as error:
+            self.failed.emit(error)
+            self.saved.emit(False)
+            return False
+        finally:
+            self._announce()
+        self.saved.emit(True)
+        return True
+
+    def write(self, name: str, draft: Callable[[Pen], Iterable[Event]], blobs: Iterable[bytes] = ()) -> bool:
+        """One named gesture."""
+        done = self.attempt(lambda desk: desk.write(name, draft, blobs))
+        if done:
+            self.said.emit(f"{name}: saved")
+        return done
+
+    def _announce(self) -> None:
+        self.selection.catch_up()
+        self.changed.emit()
+
+    def _look_at_store(self) -> None:
+        try:
+            if self.desk.refresh():
+                self._announce()
+            self._store_fault = ""
+        except WorkbenchError as error:
+            if str(error) != self._store_fault:
+                self._store_fault = str(error)
+                self.failed.emit(error)
+
+    def reload(self) -> None:
+        """Read the contest again in the background, and keep the place."""
+        reading = Reading()
+
+        def take(part: Contest | Run) -> None:
+            self.busy.emit(reading.take(part))
+
+        def adopt(_: object) -> None:
+            self.desk.adopt(reading.contest)
+            pictures.load.cache_clear()
+            self._announce()
+            self.reread.emit()
+            self._check()
+
+        self._in_background(read_runs, self.path, progress=take, done=adopt)
+
+    def _check(self) -> None:
+        """Verify every file, the run in sight first."""
+
+        def take(run: Run) -> None:
+            self.review.checked(run)
+            if run.id == self.selection.run.id or run.problems:
+                self._announce()
+
+        self.busy.emit("Checking the files…")
+        runs = sorted(self.review.contest.layout.runs, key=lambda run: run.id != self.selection.run.id)
+        self._in_background(check_runs, runs, progress=take, done=lambda _: self.busy.emit(""))
+
+    def _in_background(self, work: Callable[..., object], argument: object, **listeners: Callable[..., object]) -> None:
+        def fail(error: Exception) -> None:
+            self.busy.emit("")
+            self.failed.emit(error)
+
+        if self._reading:
+            self._reading.cancel()
+        self._reading = self.jobs.compute(work, argument, failed=fail, **listeners)
+
+    def close(self) -> None:
+        self.closing.emit()
+        self._poll.stop()
+        self.selection.close()
+        self.jobs.close()
+        self.desk.close()

@@ -1,0 +1,176 @@
+"""The window: a header, and one workspace or the welcome."""
+
+import contextlib
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QLineEdit, QMainWindow, QWidget
+
+from workbench.base import paths, settings
+from workbench.evidence.layout import locate
+from workbench.operations.desk import Desk, reviewer_name
+from workbench.operations.opening import open_quickly
+from workbench.ui.commands import Command, Commands
+from workbench.ui.dialogs import commands as listings
+from workbench.ui.jobs import Job, Jobs
+from workbench.ui.kit import theme
+from workbench.ui.kit.dialog import Dialog, choose_file
+from workbench.ui.kit.widgets import RichText, column, frame, named, row
+from workbench.ui.menus import Menus
+from workbench.ui.notices import Banner, StatusBar
+from workbench.ui.place import last_place
+from workbench.ui.workspace import Workspace
+
+RECENT = 8
+
+
+def recent_paths() -> list[Path]:
+    return [path for path in map(Path, settings.read("recent", list[str], [])) if path.exists()]
+
+
+def open_desk(path: Path, url: str | None) -> Desk:
+    layout = locate(path)
+    return open_quickly(layout, url, layout.focus or last_place(layout).run)
+
+
+class Window(QMainWindow):
+    def __init__(self, url: str | None = None) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._url = url
+        self.workspace: Workspace | None = None
+        self._jobs, self._opening = Jobs(self), Job()
+        self.commands = Commands(self)
+        self._declare_commands()
+        self.menus = Menus(self.tables, recent_paths, self.open)
+        self.banner, self.status = Banner(), StatusBar()
+        self._header = row(self.menus, margins=(6, 0, 14, 0), spacing=18)
+        self._body = QWidget()
+        self._layout = column(frame("header", self._header), self.banner, self._body)
+        self._layout.setStretch(2, 1)
+        self.setCentralWidget(frame("", self._layout))
+        self.setStatusBar(self.status)
+        self.status.problems_wanted.connect(lambda: self.workspace and self.workspace.commands.run("problems"))
+        self._jobs.failed.connect(self.banner.report)
+        if not self.restoreGeometry(settings.read("geometry", bytes, b"")):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1480, 920)))
+        self.menus.fill()
+
+    def tables(self) -> list[Commands]:
+        return [self.commands, *([self.workspace.commands, self.workspace.page.commands] if self.workspace else [])]
+
+    def _declare_commands(self) -> None:
+        files = "Reports and zips (*.md *.txt *.zip);;All files (*)"
+        self.commands.add(
+            Command("open", "File", "Open a folder…", lambda: choose_file(self, "Open", self.open), "Ctrl+O"),
+            Command(
+                "open-file",
+                "File",
+                "Open a report or zip…",
+                lambda: choose_file(self, "Open", self.open, files),
+                "Ctrl+Shift+O",
+            ),
+            Command("sample", "File", "Open the sample", lambda: self.open(paths.sample())),
+        )
+        self.commands.add(
+            Command("reviewer", "Edit", "Change my name as reviewer…", self._ask_name),
+            Command("close", "File", "Close the contest", self.welcome, "Ctrl+W", lambda: self.workspace),
+            Command("quit", "File", "Quit", self.close, "Ctrl+Q"),
+            last=True,
+        )
+        self.commands.add(
+            *(
+                Command(name, "View", title, partial(choose_theme, name), checked=partial(is_theme, name))
+                for name, title in (("light", "Light theme"), ("dark", "Dark theme"), ("system", "The system’s theme"))
+            ),
+            last=True,
+        )
+        self.commands.add(
+            Command("palette", "Help", "Command palette", lambda: listings.palette(self, self.tables()), "Ctrl+K"),
+            Command("keys", "Help", "List of keys", lambda: listings.keys(self, self.tables()), "?"),
+        )
+
+    def _ask_name(self) -> None:
+        field = named(QLineEdit(reviewer_name()), "Name")
+        dialog = Dialog(self, "Reviewer", RichText("Your labels carry this name."), field, accept="Change")
+
+        def change() -> None:
+            settings.write("reviewer", field.text().strip())
+            if self.workspace:
+                self.workspace.session.desk.reviewer = reviewer_name()
+                self.workspace.session.changed.emit()
+
+        dialog.accepted.connect(change)
+        dialog.open()
+
+    def open(self, path: Path) -> None:
+        """What is on screen stays there until the new contest has been read."""
+        self._opening.cancel()
+        self.status.say(f"Opening {path.name}…")
+        self._opening = self._jobs.wait(lambda: open_desk(path, self._url), lambda desk: self.show_desk(desk, path))
+
+    def show_desk(self, desk: Desk, path: Path) -> None:
+        self._leave()
+        self.workspace = workspace = Workspace(desk, path.absolute())
+        self._replace_body(workspace)
+        self._header.addWidget(workspace.header, 1)
+        self.setWindowTitle(f"{desk.review.contest.layout.name} – Evidence Workbench")
+        self.banner.hide()
+        self.status.say("")
+        self.status.watch(workspace.session)
+        workspace.session.failed.connect(self.banner.report)
+        workspace.ready.connect(self.menus.fill)
+        workspace.ready.connect(lambda: _remember(workspace.session.path))
+
+    def welcome(self) -> None:
+        from workbench.ui.welcome import Welcome
+
+        self._leave()
+        self._replace_body(Welcome(self.commands, recent_paths(), self.open))
+        self.setWindowTitle("Evidence Workbench")
+        self.menus.fill()
+
+    def _leave(self) -> None:
+        if self.workspace:
+            self.workspace.session.close()
+            self.workspace.header.hide()
+            self.workspace.header.deleteLater()
+            self.workspace = None
+            self.status.watch(None)
+
+    def _replace_body(self, body: QWidget) -> None:
+        self._layout.replaceWidget(self._body, body)
+        self._body.hide()
+        self._body.deleteLater()
+        self._body = body
+        self.setFocus()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open(Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._leave()
+        self._jobs.close()
+        with contextlib.suppress(OSError):
+            settings.write("geometry", self.saveGeometry().data())
+        super().closeEvent(event)
+
+
+def _remember(path: Path) -> None:
+    with contextlib.suppress(OSError):
+        settings.write("recent", [*dict.fromkeys(map(str, (path, *recent_paths())))][:RECENT])
+
+
+def is_theme(name: str) -> bool:
+    return theme.chosen() == name
+
+
+def choose_theme(name: str) -> None:
+    settings.write("theme", name)
+    theme.apply()

@@ -1,0 +1,86 @@
+"""Everything that the window shows of one contest. Opening another makes a new workspace."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from workbench.operations.desk import Desk
+from workbench.ui import features
+from workbench.ui.commands import Commands
+from workbench.ui.kit import markup
+from workbench.ui.kit.widgets import RichText, frame, named, row
+from workbench.ui.place import PlaceKeeper
+from workbench.ui.review_page import ReviewPage
+from workbench.ui.ruling import Bench
+from workbench.ui.session import Session
+
+# Imported on a thread after the first paint, so that the first label and the axis do not wait for them.
+HEAVY = ("workbench.review.store.connection", "pyqtgraph")
+
+
+class Workspace(QStackedWidget):
+    ready = Signal()  # Every feature has added its commands.
+
+    def __init__(self, desk: Desk, path: Path) -> None:
+        super().__init__()
+        self.session = Session(self, desk, path)
+        self.bench = Bench(self.session)
+        self.page = page = ReviewPage(self.session, self.bench)
+        self.commands = Commands(self)  # Live on every page. The review page has its own.
+        self.tabs = named(QTabBar(usesScrollButtons=False), "Pages")
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.standing = RichText(wrap=False)
+        self.tools = row()  # For features that belong in the header.
+        self.header = frame("", row(self.tabs, None, self.tools, self.standing, spacing=12))
+        self._makers: dict[int, Callable[[], QWidget]] = {}
+        self._pages: dict[int, QWidget] = {}
+        self.add_page("Review", lambda: page)
+        self.tabs.currentChanged.connect(self._turn)
+        self._turn(0)
+        PlaceKeeper(self.session, self.bench)
+        self.bench.changed.emit()
+        self._saved = ""
+        self.session.saved.connect(self._note_saving)
+        self.session.changed.connect(self._show_standing)
+        self._show_standing()
+        page.capture.view.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Paint:
+            watched.removeEventFilter(self)
+            QTimer.singleShot(0, self, self._finish)
+        return False
+
+    def _note_saving(self, saved: bool) -> None:
+        self._saved = "saved" if saved else markup.tinted("real", "⚠ not saved")
+        self._show_standing()
+
+    def _show_standing(self) -> None:
+        left = sum(not item.label and item.group != "unanimous" for item in self.session.review.items.values())
+        standing = markup.strong(f"{left:,} to settle" if left else "Nothing to settle")
+        self.standing.say(markup.dotted([standing, self._saved and markup.tinted("muted", self._saved)]))
+
+    def add_page(self, title: str, make: Callable[[], QWidget]) -> int:
+        """`make` is called when the page is first shown."""
+        self._makers[self.tabs.count()] = make
+        self.tabs.setVisible(len(self._makers) > 1)
+        return self.tabs.addTab(title)
+
+    def _turn(self, number: int) -> None:
+        if number not in self._pages:
+            self._pages[number] = self._makers[number]()
+            self.addWidget(self._pages[number])
+        self.setCurrentWidget(self._pages[number])
+
+    def _finish(self) -> None:
+        """All that the first paint does not need."""
+        for module in pkgutil.iter_modules(features.__path__):
+            importlib.import_module(f"{features.__name__}.{module.name}").install(self)
+        self.ready.emit()
+        heavy = HEAVY if self.session.desk.database.exists() else (*HEAVY, "alembic.command")
+        self.session.jobs.wait(lambda: [*map(importlib.import_module, heavy)], lambda _: self.page.timeline.add_axis())
+        self.session.start()
