@@ -1,14 +1,9 @@
-import json
 import shutil
 
 from PySide6.QtCore import Qt
 
 from tests.contests import entry, write_log
-
-
-def exported(cli, contest):
-    cli("export", contest, "-o", contest.parent / "out.jsonl")
-    return {row["finding"]: row for row in map(json.loads, (contest.parent / "out.jsonl").read_text().splitlines())}
+from tests.labels import by_finding
 
 
 def test_it_opens_on_the_split_with_no_answer_filled_in(sit_down, sample):
@@ -26,7 +21,7 @@ def test_one_key_saves_and_moves_on(sit_down, contest, cli, tmp_path):
     trustee.press("2")
     assert (trustee.finding, trustee.capture) == ("run-2/F1", "order")
     assert "saved" in trustee.reads(trustee.header)
-    label = exported(cli, shutil.copytree(contest, tmp_path / "copy"))["run-1/F2"]
+    label = by_finding(cli, shutil.copytree(contest, tmp_path / "copy"))["run-1/F2"]
     assert (label["verdict"], label["basis"], label["votes_shown"]) == ("not-a-bug", "unproven", True)
 
 
@@ -34,9 +29,9 @@ def test_keys_do_not_fire_while_typing_a_note(sit_down, contest, cli):
     trustee = sit_down(contest)
     trustee.press("N")
     trustee.type("1 jk r 2")
-    assert (trustee.finding, exported(cli, contest)) == ("run-1/F2", {})
+    assert (trustee.finding, by_finding(cli, contest)) == ("run-1/F2", {})
     trustee.press("Return", "1")
-    assert exported(cli, contest)["run-1/F2"]["note"] == "1 jk r 2"
+    assert by_finding(cli, contest)["run-1/F2"]["note"] == "1 jk r 2"
     assert trustee.page.verdict.note.text() == ""
 
 
@@ -45,7 +40,7 @@ def test_a_label_keeps_its_severity_and_the_element_meant(sit_down, contest, cli
     trustee.click(trustee.page.capture.view, 100, 320)
     trustee.page.verdict.severity.menu().actions()[0].trigger()
     trustee.press("M", "1")
-    label = exported(cli, contest)["run-1/F2"]
+    label = by_finding(cli, contest)["run-1/F2"]
     assert label["severity"] == "blocking"
     assert label["spot"] == {"capture": "market", "frame": [20, 300, 160, 44], "element": "Buy in run-1"}
 
@@ -59,7 +54,7 @@ def test_details_given_after_the_verdict_are_saved_at_once(sit_down, contest, cl
     trustee.press("N")
     trustee.type("Scrolled")
     trustee.press("Return")
-    label = exported(cli, contest)["run-1/F2"]
+    label = by_finding(cli, contest)["run-1/F2"]
     assert (label["verdict"], label["reason"], label["note"]) == ("not-a-bug", "misread", "Scrolled")
 
 
@@ -68,11 +63,11 @@ def test_undo_goes_back_and_keeps_the_note(sit_down, contest, cli):
     trustee.press("N")
     trustee.type("Seen")
     trustee.press("Return", "1", "Ctrl+Z")
-    assert (trustee.finding, exported(cli, contest)) == ("run-1/F2", {})
+    assert (trustee.finding, by_finding(cli, contest)) == ("run-1/F2", {})
     assert "Undid: Label run-1/F2 real" in trustee.reads(trustee.window.status)
     assert trustee.page.verdict.note.text() == "Seen"
     trustee.press("Ctrl+Shift+Z")
-    assert exported(cli, contest)["run-1/F2"]["verdict"] == "real"
+    assert by_finding(cli, contest)["run-1/F2"]["verdict"] == "real"
     trustee.press("H")
     assert "Seen" in trustee.reads(trustee.dialog())
 
@@ -88,7 +83,7 @@ def test_votes_can_be_hidden_until_one_has_ruled(sit_down, contest, cli):
     trustee.press("3")
     trustee.selection.go_to_finding(key)
     assert "judge-1" in trustee.reads()
-    assert exported(cli, contest)["run-1/F2"]["votes_shown"] is False
+    assert by_finding(cli, contest)["run-1/F2"]["votes_shown"] is False
 
 
 def test_the_place_and_a_half_typed_note_outlast_a_quit(sit_down, contest):
@@ -124,9 +119,9 @@ def test_a_missed_finding_is_added_and_waits_for_its_verdict(sit_down, contest, 
     trustee.dialog()
     trustee.type("The clock is wrong")
     trustee.press("Return")
-    assert (trustee.finding, trustee.capture, exported(cli, contest)) == ("run-1/T1", "market", {})
+    assert (trustee.finding, trustee.capture, by_finding(cli, contest)) == ("run-1/T1", "market", {})
     trustee.press("1")
-    assert exported(cli, contest)["run-1/T1"]["title"] == "The clock is wrong"
+    assert by_finding(cli, contest)["run-1/T1"]["title"] == "The clock is wrong"
 
 
 def test_a_likely_twin_is_offered_first_and_linked(sit_down, contest):

@@ -14,9 +14,9 @@ from workbench.review import words
 from workbench.review.events import Event, new_event, new_id
 from workbench.review.gestures import Pen
 from workbench.review.ledger import Gesture, Ledger
+from workbench.review.proofs import Proof
 from workbench.review.review import Review
 from workbench.review.statements import Ruling
-from workbench.review.store.database import Database
 
 
 def reviewer_name() -> str:
@@ -31,12 +31,12 @@ class Desk:
         self._id = storage.stored_id(self.database, contest)
         events = self.database.events(self._id) if self._id else []
         self._length = len(events)
-        # A zip or read-only folder may bring labels of its own. They show beneath those written since.
-        own = storage.own_file(contest.layout)
-        self._brought = None if url or self.database.place == own or own.is_symlink() else Database(own)
-        if self._brought and (brought := storage.stored_id(self._brought, contest)):
-            events = self._brought.events(brought) + events
-        self.review = Review(contest, Ledger(events))
+        self._others = [] if url else storage.other_databases(contest.layout, self.database)
+        written = {event.id for event in events}
+        brought = (e for db in self._others if (there := storage.stored_id(db, contest)) for e in db.events(there))
+        # Labels that were kept elsewhere show at once, and are copied here with the next write.
+        self._brought = list({event.id: event for event in brought if event.id not in written}.values())
+        self.review = Review(contest, Ledger([*events, *self._brought]))
 
     @property
     def travels(self) -> bool:
@@ -53,6 +53,9 @@ class Desk:
         self._id = self._id or storage.stored_id(self.database, self.review.contest)
         events = self.database.events(self._id, self._length) if self._id else []
         self._length += len(events)
+        if self._brought and events:
+            written = {event.id for event in events}
+            self._brought = [event for event in self._brought if event.id not in written]
         return self.review.apply(events)
 
     def write(self, name: str, draft: Callable[[Pen], Iterable[Event]], blobs: Iterable[bytes] = ()) -> list[Event]:
@@ -73,14 +76,18 @@ class Desk:
             anchors = [pen.add(*each) for each in self.review.unwritten] if drafted else []
             gesture = {"gesture": new_id(), "gesture_name": name, "author": self.reviewer}
             events = [replace(event, **gesture) for event in (*anchors, *drafted)]
+            proofs = (event.read(Proof) for event in self._brought if event.kind == "proof" and event.data != "null")
+            transaction.add(self._brought, filter(None, (self.blob(name) for proof in proofs for name in proof.blobs)))
             transaction.add(events, blobs)
-        self._length += len(events)
+        if not self._length and not self.travels and not self.url:
+            storage.note_kept_apart(self.review.contest.layout)
+        self._length, self._brought = transaction.length, []
         self.review.apply(events)
         return events[len(anchors) :]
 
     def label(self, key: str, ruling: Ruling) -> None:
         item = self.review.items[key]
-        ruling = replace(ruling, identities_shown=self.review.unblinded(self.reviewer))
+        ruling = replace(ruling, note=ruling.note.strip(), identities_shown=self.review.unblinded(self.reviewer))
         # Only a dispute that the trustee has seen is settled, not one that arrives as they press the key.
         settling = item.group in ("stale", "disputed")
         name = f"Label {item.finding.address} {words.shown(ruling.verdict).lower()}"
@@ -100,7 +107,7 @@ class Desk:
         return gesture
 
     def blob(self, name: str) -> bytes | None:
-        return self.database.blob(name) or (self._brought.blob(name) if self._brought else None)
+        return next(filter(None, (database.blob(name) for database in (self.database, *self._others))), None)
 
     def close(self) -> None:
         self.database.close()

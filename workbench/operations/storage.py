@@ -1,9 +1,10 @@
 """Decides which database holds a contest's labels, and under which id."""
 
+import contextlib
 import os
 from pathlib import Path
 
-from workbench.base import paths
+from workbench.base import paths, settings
 from workbench.evidence.models import Contest, Layout
 from workbench.review import keys
 from workbench.review.store.database import Database
@@ -21,7 +22,25 @@ def choose_database(layout: Layout, url: str | None) -> Database:
     bundled = root.resolve() == paths.sample().resolve()
     # A link would have us write to a file outside the contest.
     usable = not own.is_symlink() and _writable(root) and (_writable(own) or not own.exists())
-    return Database(own if usable and not bundled and not layout.packed else paths.home() / "labels.db")
+    return Database(own if usable and not bundled and not layout.packed else _user_file())
+
+
+def other_databases(layout: Layout, chosen: Database) -> list[Database]:
+    """Where else the contest may have labels: in a folder that cannot take more, in runs that were reviewed alone,
+    and in user data, from a time when the folder could not be written to."""
+    files = [own_file(layout), *(Path(run.folder, "review.db") for run in layout.runs)]
+    files = [file for file in dict.fromkeys(files) if file.is_file() and file.resolve().is_relative_to(layout.root)]
+    files += [_user_file()] if settings.read("kept-apart", bool, False, about=layout.root) else []
+    return [Database(file) for file in files if file != chosen.place]
+
+
+def note_kept_apart(layout: Layout) -> None:
+    with contextlib.suppress(OSError):
+        settings.write("kept-apart", True, about=layout.root)
+
+
+def _user_file() -> Path:
+    return paths.home() / "labels.db"
 
 
 def _writable(path: Path) -> bool:
@@ -34,7 +53,9 @@ def stored_id(database: Database, contest: Contest) -> str | None:
     stored = database.contests()
     if contest.rules.id in stored:
         return contest.rules.id
-    if database.place == own_file(contest.layout) and len(stored) == 1:
+    place = database.place
+    travelling = isinstance(place, Path) and place.name == "review.db" and place.is_relative_to(contest.layout.root)
+    if travelling and len(stored) == 1:
         return stored[0]
     # Ids that we made start with `~`. One that a person gave names another contest, however alike the two are.
     made = [each for each in stored if each.startswith("~")]

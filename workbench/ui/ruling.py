@@ -78,7 +78,7 @@ class Bench(QObject):
     def amend(self) -> None:
         """On a finding that has its label, changed details are saved at once. Otherwise they wait for the verdict."""
         own = self.own_label
-        if own and self.details != _details(own):
+        if own and replace(self.details, note=self.details.note.strip()) != _details(own):
             self._save(own.verdict)
         self.changed.emit()
 

@@ -95,6 +95,7 @@ class Database:
         """Hold the contest against other writers. What is added is on disk when the block ends."""
         if not self.exists():
             self._connection.create()
+            self._checked = True
         with self._connection.transaction(contest) as transaction:
             yield transaction
 

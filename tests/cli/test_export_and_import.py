@@ -1,0 +1,142 @@
+import csv
+import json
+import shutil
+
+import pytest
+
+from tests.contests import entry, small_contest, write_log
+from tests.labels import by_finding, exported, queue
+from workbench.evidence.models import Finding
+from workbench.evidence.screen import Rect
+from workbench.operations.opening import opened
+from workbench.review.statements import Correction, Ruling, Spot
+
+NOTE = '=1+1, "quoted"; <b>ü\N{LINE SEPARATOR}\n  second line'
+
+
+@pytest.fixture
+def fresh(tmp_path):
+    return small_contest(tmp_path / "fresh")
+
+
+def imported(cli, contest, text, status=0):
+    file = contest.parent / "labels.csv"
+    file.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return cli("import", contest, file, status=status)
+
+
+@pytest.mark.parametrize("form", ["jsonl", "csv"])
+def test_an_export_imports_again_without_loss(contest, fresh, cli, tmp_path, form):
+    with opened(contest) as desk:
+        one, two, three, four = desk.review.items
+        (added,) = desk.write("Add", lambda pen: [pen.add_finding(Finding("run-2", "", "Missed"), "Missed")])
+        desk.label(one, Ruling("real", NOTE, "blocking", spot=Spot("home", Rect(1, 2, 3, 4), "Buy"), votes_shown=True))
+        desk.label(two, Ruling("not-a-bug", "-1", reason="misread"))
+        desk.label(four, Ruling("unsure", "'=kept"))
+        desk.label(added.subject, Ruling("real"))
+        desk.write("Link", lambda pen: [*pen.same_bug([one, four]), pen.set("correction", two, Correction("open"))])
+        desk.write("Family", lambda pen: pen.same_family([one, three, added.subject]))
+    out = tmp_path / f"truth.{form}"
+    cli("export", contest, "--format", form, "-o", out)
+    assert json.loads(cli("import", fresh, out, "--json").stdout)["new"] == 4
+    assert exported(cli, fresh) == exported(cli, contest)
+    assert json.loads(cli("import", fresh, out, "--json").stdout)["new"] == 0
+
+
+def test_no_cell_is_a_formula(contest, cli, tmp_path):
+    cli("label", contest, "run-1/F1", "real", "--note", "=HYPERLINK(1)")
+    cli("export", contest, "-o", tmp_path / "out.csv")
+    (row,) = csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert (row["finding"], row["note"], row["stale"]) == ("run-1/F1", "'=HYPERLINK(1)", "false")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_spreadsheet_imports_as_it_was_saved(contest, cli, encoding):
+    text = "Finding;Verdict;Bug;Family;Severity;Note\r\n;;;;;\r\nRun-1/f1;Real bug;zero;dates;Blocker;café\r\n"
+    imported(cli, contest, (text + "run-1/F2;FALSE;;;;\r\n").encode(encoding))
+    one, two = exported(cli, contest)
+    assert [one[name] for name in ("verdict", "bug", "family", "severity", "note")] == [
+        *("real", "zero", "dates", "blocking", "café")
+    ]
+    assert two["verdict"] == "not-a-bug"
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("run-9/F1,real", "run-9/F1"),
+        ("run-1/F2,banana", "banana"),
+        ("run-1/F1,unsure", "line 2"),
+        ("run-1/F2,", "verdict"),
+    ],
+)
+def test_one_bad_line_imports_nothing(contest, cli, line, cause):
+    message = imported(cli, contest, f"finding,verdict\nrun-1/F1,real\n{line}\n", status=1).stderr
+    assert all(part in message for part in ("labels.csv", "line 3", cause))
+    assert not (contest / "review.db").exists()
+
+
+def test_a_colleagues_disagreement_is_a_dispute_and_their_change_of_mind_ends_it(contest, fresh, cli, monkeypatch):
+    cli("label", contest, "run-1/F1", "real")
+    monkeypatch.setenv("WORKBENCH_REVIEWER", "colleague")
+    for verdict, group in (("not-a-bug", "disputed"), ("real", None)):
+        cli("label", fresh, "run-1/F1", verdict)
+        exported(cli, fresh)
+        cli("import", contest, fresh.parent / "out.jsonl")
+        assert queue(cli, contest).get("run-1/F1") == group
+        assert {each["reviewer"] for each in exported(cli, contest)} == {"trustee", "colleague"}
+
+
+def test_an_import_follows_the_finding_and_not_its_address(contest, fresh, cli):
+    cli("label", contest, "run-1/F1", "real")
+    cli("label", contest, "run-1/F2", "unsure")
+    exported(cli, contest)
+    write_log(fresh / "run-1", entry(1, "Something else"), entry(2, "Price shows zero", "home"))
+    (fresh / "run-1").rename(fresh / "run-7")
+    cli("import", fresh, contest.parent / "out.jsonl")
+    assert {name: each["verdict"] for name, each in by_finding(cli, fresh).items()} == {
+        "run-7/F2": "real",
+        None: "unsure",
+    }
+
+
+def test_an_export_of_another_contest_is_refused(contest, sample, cli):
+    cli("label", contest, "run-1/F1", "real")
+    exported(cli, contest)
+    assert "another" in cli("import", sample, contest.parent / "out.jsonl", status=1).stderr
+
+
+def test_an_export_edited_in_a_spreadsheet_changes_the_label(contest, cli, tmp_path):
+    cli("label", contest, "run-1/F1", "real")
+    cli("export", contest, "-o", tmp_path / "out.csv")
+    imported(
+        cli, contest, (tmp_path / "out.csv").read_bytes().replace(b",real,", b",unsure,").replace(b"false", b"FALSE")
+    )
+    assert [each["verdict"] for each in exported(cli, contest)] == ["unsure"]
+
+
+def test_provisional_votes_never_become_labels(contest, fresh, cli):
+    assert exported(cli, contest, "--include-provisional")
+    cli("import", fresh, contest.parent / "out.jsonl")
+    assert exported(cli, fresh) == []
+
+
+def test_an_undone_import_can_be_imported_again(contest, fresh, cli, tmp_path):
+    cli("label", contest, "run-1/F1", "real")
+    exported(cli, contest)
+    file = shutil.copy(tmp_path / "out.jsonl", tmp_path / "theirs.jsonl")
+    cli("import", fresh, file)
+    with opened(fresh) as desk:
+        desk.undo()
+    assert exported(cli, fresh) == []
+    cli("import", fresh, file)
+    assert list(by_finding(cli, fresh)) == ["run-1/F1"]
+
+
+def test_an_export_from_the_future_is_refused(contest, cli):
+    assert "newer" in imported(cli, contest, '{"version": 2, "finding": "run-1/F1", "verdict": "real"}', 1).stderr
+
+
+@pytest.mark.parametrize("name", ["run-1/log.md", "review.db", "judges/truth.csv"])
+def test_an_export_never_replaces_evidence(contest, cli, name):
+    assert "part of the contest" in cli("export", contest, "-o", contest / name, status=1).stderr

@@ -1,0 +1,128 @@
+import contextlib
+import shutil
+import sqlite3
+import subprocess
+
+import pytest
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from tests.contests import entry, small_contest, write_log
+from tests.labels import by_finding
+from workbench.base import paths
+from workbench.review.store import schema
+
+
+def listing(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_looking_writes_nothing(contest, cli):
+    for _ in range(2):
+        before = listing(contest)
+        cli("inspect", contest)
+        cli("queue", contest)
+        by_finding(cli, contest)
+        assert listing(contest) == before
+        cli("label", contest, "run-1/F1", "real")
+    assert [path.name for path in contest.glob("*review*")] == ["review.db"]
+
+
+def test_the_migrations_make_the_schema(contest, cli):
+    cli("label", contest, "run-1/F1", "real")
+    with sa.create_engine(f"sqlite:///{contest}/review.db", poolclass=sa.NullPool).connect() as db:
+        context = MigrationContext.configure(db, opts={"version_table": "workbench_version"})
+        assert compare_metadata(context, schema.metadata) == []
+
+
+def test_one_run_of_a_contest_shares_its_labels(contest, cli):
+    cli("label", contest / "run-1", "F2", "real")
+    assert list(by_finding(cli, contest)) == ["run-1/F2"]
+
+
+def test_the_sample_keeps_its_labels_in_user_data(cli, home):
+    before = listing(paths.sample())
+    assert str(home) in cli("label", paths.sample(), "run-5/F2", "not-a-bug").output
+    assert "run-5/F2" not in cli("queue", paths.sample()).output
+    assert listing(paths.sample()) == before
+
+
+def test_a_read_only_folder_shows_the_labels_that_it_brought_and_later_ones(contest, cli):
+    cli("label", contest, "run-1/F1", "real")
+    contest.chmod(0o555)
+    before = listing(contest)
+    cli("label", contest, "run-1/F2", "unsure")
+    assert list(by_finding(cli, contest)) == ["run-1/F1", "run-1/F2"]
+    assert listing(contest) == before
+
+
+def test_labels_stay_when_a_read_only_folder_becomes_writable(contest, cli, tmp_path):
+    contest.chmod(0o555)
+    cli("label", contest, "run-1/F1", "real")
+    contest.chmod(0o755)
+    cli("label", contest, "run-1/F2", "unsure")
+    assert list(by_finding(cli, shutil.copytree(contest, tmp_path / "copy"))) == ["run-1/F1", "run-1/F2"]
+
+
+def test_a_run_reviewed_alone_brings_its_labels_into_a_contest(contest, cli, tmp_path):
+    write_log(tmp_path / "night", entry(1, "Found alone"))
+    cli("label", tmp_path / "night", "F1", "real")
+    (tmp_path / "night").rename(contest / "run-3")
+    assert list(by_finding(cli, contest)) == ["run-3/F1"]
+
+
+def test_a_zip_keeps_its_labels_when_it_is_renamed(contest, cli, tmp_path):
+    archive = tmp_path / "night.zip"
+    shutil.make_archive(tmp_path / "night", "zip", contest)
+    cli("label", archive, "run-1/F1", "real")
+    assert list(by_finding(cli, archive.rename(tmp_path / "other.zip"))) == ["run-1/F1"]
+
+
+def test_a_link_named_review_db_is_not_written_through(contest, cli, tmp_path):
+    (contest / "review.db").symlink_to(tmp_path / "outside.db")
+    cli("label", contest, "run-1/F1", "real")
+    assert not (tmp_path / "outside.db").exists()
+    assert list(by_finding(cli, contest)) == ["run-1/F1"]
+
+
+def test_one_database_tells_contests_apart_by_content(contest, cli, tmp_path):
+    db = ("--db", f"sqlite:///{tmp_path}/team.db")
+    write_log(tmp_path / "other" / "run-1", entry(1, "Price shows zero", observed="Other words"))
+    cli("label", contest, "run-1/F1", "real", *db)
+    cli("label", tmp_path / "other", "run-1/F1", "unsure", *db)
+    copy = small_contest(tmp_path / "copy")
+    write_log(copy / "run-0", entry(1, "Came later"))
+    assert by_finding(cli, copy, *db)["run-1/F1"]["verdict"] == "real"
+    assert [each["verdict"] for each in by_finding(cli, tmp_path / "other", *db).values()] == ["unsure"]
+
+
+def test_folders_with_odd_names_take_labels(tmp_path, cli):
+    contest = small_contest(tmp_path / "50% off? #1 ü")
+    cli("label", contest, "run-1/F1", "real")
+    assert list(by_finding(cli, contest)) == ["run-1/F1"]
+    assert (contest / "review.db").exists()
+
+
+@pytest.mark.parametrize("keep", [0, 100, 5000])
+def test_a_damaged_database_is_refused_and_left_alone(contest, cli, keep):
+    cli("label", contest, "run-1/F1", "real")
+    damaged = (contest / "review.db").read_bytes()[:keep]
+    (contest / "review.db").write_bytes(damaged)
+    assert "damaged" in cli("label", contest, "run-1/F2", "real", status=1).stderr
+    assert (contest / "review.db").read_bytes() == damaged
+
+
+def test_a_database_from_a_newer_version_is_refused(contest, cli):
+    cli("label", contest, "run-1/F1", "real")
+    with contextlib.closing(sqlite3.connect(contest / "review.db")) as db, db:
+        db.execute("UPDATE workbench_version SET version_num = '99'")
+    assert "newer" in cli("queue", contest, status=1).stderr
+
+
+def test_first_writes_from_several_processes_all_land(contest, cli):
+    findings = ["run-1/F1", "run-1/F2", "run-2/F1", "run-2/F2"]
+    command = [*paths.own_command(), "label", contest]
+    writers = [subprocess.Popen([*command, finding, "real"], stdout=subprocess.DEVNULL) for finding in findings]
+    assert [writer.wait() for writer in writers] == [0] * 4
+    assert list(by_finding(cli, contest)) == findings
