@@ -32,8 +32,13 @@ def _group(votes: Sequence[Vote], judges: int) -> Group:
     return "incomplete" if "unsure" in cast or len(votes) < max(judges, SMALLEST_PANEL) else "unanimous"
 
 
+def lead(votes: Sequence[Vote]) -> int:
+    """How many more judges said `real` than `not-a-bug`."""
+    return sum((vote.vote == "real") - (vote.vote == "not-a-bug") for vote in votes)
+
+
 def margin(votes: Sequence[Vote]) -> int:
-    return abs(sum((vote.vote == "real") - (vote.vote == "not-a-bug") for vote in votes))
+    return abs(lead(votes))
 
 
 def minority_first(votes: Sequence[Vote]) -> list[Vote]:

@@ -1,0 +1,76 @@
+"""Unblinding, and choosing what to score and compare."""
+
+import msgspec
+
+from workbench.base.errors import WorkbenchError
+from workbench.evidence.contest import read_identities
+from workbench.evidence.models import Identity
+from workbench.evidence.vocabulary import address
+from workbench.operations.desk import Desk
+from workbench.review.review import Review
+from workbench.scoring.comparison import Comparison, Team, compare
+from workbench.scoring.panel import Panel, panel
+from workbench.scoring.scores import Standings, standings
+from workbench.scoring.sheet import Contestant, Sheet
+
+NO_IDENTITIES = "No identities.json in or beside the contest names any of its runs, so there are no stacks to show."
+
+
+def identities_of(review: Review) -> dict[str, Identity]:
+    """Reading them shows nothing. Call `unblind` before showing anything that comes of them."""
+    runs = set(map(address, review.runs))
+    return {run: who for run, who in read_identities(review.contest.layout).items() if address(run) in runs}
+
+
+def unblind(desk: Desk) -> None:
+    """Record that the trustee has seen who made each run, so that their later labels say so."""
+    if not desk.review.unblinded(desk.reviewer):
+        desk.write("Unblind", lambda pen: [pen.add("unblind", desk.reviewer, True)])
+
+
+def named_runs(sheet: Sheet, text: str) -> list[Contestant]:
+    """The runs that a name means: one, or several with commas between. None if any of them is not a run."""
+    runs = {address(run.id): run for run in sheet.runs}
+    names = [address(text)] if address(text) in runs else list(dict.fromkeys(map(address, text.split(","))))
+    return [runs[name] for name in names] if set(names) <= runs.keys() else []
+
+
+def team(sheet: Sheet, text: str) -> Team:
+    """Runs by their ids, or a stack by its name or by a part of it that no other stack's has."""
+    if runs := named_runs(sheet, text):
+        return ", ".join(run.id for run in runs), runs
+    stacks, wanted = sheet.stacks, address(text)
+    matches = [name for name in stacks if name == text] or [name for name in stacks if address(name) == wanted]
+    matches = matches or [name for name in stacks if wanted in address(name)]
+    if len(matches) == 1:
+        return matches[0], stacks[matches[0]]
+    # In alphabetical order, since the order of the runs would give them away.
+    known = f"The stacks are {', '.join(sorted(stacks))}." if stacks else NO_IDENTITIES
+    fault = "could be more than one stack" if matches else "is neither a stack nor a run"
+    raise WorkbenchError(f"“{text}” {fault}. {known} Runs are named like {sheet.runs[0].id}.")
+
+
+def compare_named(sheet: Sheet, first: str, second: str, *, batch: bool = False) -> Comparison:
+    one, other = team(sheet, first), team(sheet, second)
+    if both := [run.id for run in one[1] if run in other[1]]:
+        raise WorkbenchError(f"{both[0]} is on both sides. Name two different stacks or runs.")
+    return compare(sheet, one, other, batch=batch)
+
+
+def packed(sheet: Sheet) -> bytes:
+    """For a job. Pickling the votes one by one would hold up the window."""
+    return msgspec.msgpack.encode(sheet)
+
+
+def scoreboard_job(data: bytes, by_stack: bool, chosen: tuple[str, ...]) -> tuple[Standings, Comparison | None]:
+    """It compares the two rows that were `chosen` or, failing that, the two that lead."""
+    sheet = msgspec.msgpack.decode(data, type=Sheet)
+    result = standings(sheet)
+    rows = {row.name: row.runs for row in ((by_stack and result.stacks) or result.runs).rows}
+    names = [name for name in dict.fromkeys([*chosen, *rows]) if name in rows][:2]
+    teams = [(name, rows[name]) for name in names]
+    return result, compare(sheet, *teams) if len(teams) == 2 else None
+
+
+def judges_job(data: bytes) -> Panel:
+    return panel(msgspec.msgpack.decode(data, type=Sheet))
