@@ -20,6 +20,16 @@ def corrected(finding: Finding, correction: Correction | None) -> Finding:
     return finding if correction.captures is None else replace(finding, captures=correction.captures, unresolved=())
 
 
+def correction_between(read: Finding, meant: Finding) -> Correction | None:
+    """Only what differs, so that a better parser still has its say on the rest."""
+    correction = Correction(
+        None if meant.stance == read.stance else meant.stance,
+        None if meant.method == read.method else meant.method or "none",
+        None if meant.captures == read.captures else meant.captures,
+    )
+    return None if correction == Correction() else correction
+
+
 def placed(addition: Addition, run: Run) -> Finding:
     """An added finding in its run as that is now, so that it too goes stale when its words or evidence change."""
     finding, text = replace(addition.finding, run=run.id), addition.text

@@ -1,6 +1,7 @@
 """Starts the window."""
 
 import gc
+import os
 import signal
 import sys
 from pathlib import Path
@@ -15,6 +16,9 @@ from workbench.ui.window import Window, open_desk, recent_paths
 
 
 def run(path: Path | None, url: str | None) -> None:
+    # Nothing here draws with OpenGL or multiplies matrices, and each would cost tens of megabytes to set up.
+    os.environ.setdefault("QT_XCB_GL_INTEGRATION", "none")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     app = QApplication(["Evidence Workbench"])
     app.setDesktopFileName("evidence-workbench")
     app.setWindowIcon(QIcon(str(paths.resource("app-icon.svg"))))

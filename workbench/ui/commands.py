@@ -1,6 +1,6 @@
 """Each action is declared once. Menus, buttons, the palette and the list of keys all come from here."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -71,3 +71,7 @@ class Commands:
     @property
     def live(self) -> bool:
         return self._owner.isVisible()
+
+
+def in_order(tables: Iterable[Commands]) -> list[tuple[Commands, Group]]:
+    return sorted(((table, group) for table in tables for group in table.groups), key=lambda each: each[1].rank)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QMenuBar, QSizePolicy
 
-from workbench.ui.commands import MENUS, Commands
+from workbench.ui.commands import MENUS, Commands, in_order
 
 
 class Menus(QMenuBar):
@@ -33,8 +33,7 @@ class Menus(QMenuBar):
         """Entries only show their keys, after a tab. The tables own the shortcuts, so each fires once."""
         menu = self._menus[name]
         menu.clear()
-        groups = [(table, group) for table in self._tables() for group in table.groups]
-        for table, group in sorted(groups, key=lambda each: each[1].rank):
+        for table, group in in_order(self._tables()):
             menu.addSeparator()
             for command in (each for each in group.commands if each.menu == name):
                 entry = menu.addAction(f"{command.title}\t{command.keys_shown}", partial(table.run, command.id))

@@ -146,6 +146,7 @@ class Window(QMainWindow):
         self._body.hide()
         self._body.deleteLater()
         self._body = body
+        body.show()
         self.setFocus()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from workbench.ui.commands import MENUS, Command, Commands
+from workbench.ui.commands import MENUS, Command, Commands, in_order
 from workbench.ui.kit import markup
 from workbench.ui.kit.dialog import Dialog, Picker, scrolling
 from workbench.ui.kit.widgets import RichText, draw_text, row
@@ -23,7 +23,8 @@ def palette(parent: QWidget, tables: Sequence[Commands]) -> None:
     def take(entry: tuple[Commands, Command]) -> None:
         QTimer.singleShot(0, parent, lambda: entry[0].run(entry[1].id))  # Once the palette has given up the focus.
 
-    entries = [(table, command) for table in tables if table.live for command in table if command.enabled()]
+    groups = ((table, group) for table, group in in_order(tables) if table.live)
+    entries = [(table, command) for table, group in groups for command in group.commands if command.enabled()]
     entries.sort(key=lambda entry: MENUS.index(entry[1].menu))
     Picker(
         parent, "Commands", entries, paint, lambda entry: f"{entry[1].menu}: {entry[1].title}", take, accept="Run"
@@ -34,7 +35,7 @@ def keys(parent: QWidget, tables: Sequence[Commands]) -> None:
     line = Markup('<tr><td width="104" class="strong">{}</td><td>{}</td></tr>')
 
     def section(menu: str) -> Markup:
-        commands = (each for table in tables for group in table.groups for each in group.commands if each.menu == menu)
+        commands = (each for _, group in in_order(tables) for each in group.commands if each.menu == menu)
         rows = markup.page(line.format(each.keys_shown, each.title) for each in commands if each.keys)
         return rows and markup.heading(menu) + Markup('<table cellspacing="2">{}</table>').format(rows)
 

@@ -60,8 +60,11 @@ class Card(Panel):
         if item is None:
             self.fields.say(markup.page(self._no_finding()))
         else:
-            self.fields.say(markup.page([*_title(item), *_labels(item), *_fields(self._session, item.finding)]))
+            self.fields.say(
+                markup.page([*_title(self._session, item), *_labels(item), *_fields(self._session, item.finding)])
+            )
         self.votes.say(markup.page(self._votes(item)) if item else "")
+        self.votes.setVisible(bool(self.votes.text()))
         self.links.say(markup.page(self._bug(item)) if item else "")
 
     def _no_finding(self) -> Iterator[Markup]:
@@ -110,11 +113,13 @@ def _named(item: Item) -> Markup:
     return link(item.finding.address, "finding", item.key) + f" {item.finding.title}"
 
 
-def _title(item: Item) -> Iterator[Markup]:
+def _title(session: Session, item: Item) -> Iterator[Markup]:
     finding = item.finding
     method = finding.method or (tinted("warning", "no method") if finding.stance == "claimed" else "")
     stance = ["missed by every agent"] if item.missed else [finding.stance, method, finding.severity]
-    yield paragraph(dotted([strong(finding.address), *stance]), "muted small")
+    changed = finding != session.review.as_read[item.key]
+    correct = link("corrected" if changed else "correct…", "command", "correct")
+    yield paragraph(dotted([strong(finding.address), *stance, correct]), "muted small")
     yield paragraph(literal(finding.title), "title")
 
 
