@@ -3,13 +3,15 @@
 import getpass
 import os
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
+import msgspec
 from msgspec.structs import replace
 
 from workbench.base import settings
 from workbench.base.errors import WorkbenchError
 from workbench.evidence.models import Contest
-from workbench.operations import storage
+from workbench.operations import backups, storage
 from workbench.review import words
 from workbench.review.events import Event, new_event, new_id
 from workbench.review.gestures import Pen
@@ -28,10 +30,20 @@ class Desk:
         self.url = url
         self.reviewer = reviewer_name()
         self.database = storage.choose_database(contest.layout, url)
+        self._wrote = False
+        try:
+            self._load(contest)
+        except WorkbenchError as error:
+            raise backups.with_offer(error, self.database.place) from error
+        except msgspec.DecodeError as error:
+            damaged = WorkbenchError(f"{self.database} is damaged ({error}). It is left as it is.")
+            raise backups.with_offer(damaged, self.database.place) from error
+
+    def _load(self, contest: Contest) -> None:
         self._id = storage.stored_id(self.database, contest)
         events = self.database.events(self._id) if self._id else []
         self._length = len(events)
-        self._others = [] if url else storage.other_databases(contest.layout, self.database)
+        self._others = [] if self.url else storage.other_databases(contest.layout, self.database)
         written = {event.id for event in events}
         brought = (e for db in self._others if (there := storage.stored_id(db, contest)) for e in db.events(there))
         # Labels that were kept elsewhere show at once, and are copied here with the next write.
@@ -81,7 +93,7 @@ class Desk:
             transaction.add(events, blobs)
         if not self._length and not self.travels and not self.url:
             storage.note_kept_apart(self.review.contest.layout)
-        self._length, self._brought = transaction.length, []
+        self._length, self._brought, self._wrote = transaction.length, [], True
         self.review.apply(events)
         return events[len(anchors) :]
 
@@ -109,5 +121,12 @@ class Desk:
     def blob(self, name: str) -> bytes | None:
         return next(filter(None, (database.blob(name) for database in (self.database, *self._others))), None)
 
+    def back_up(self) -> None:
+        """If there is anything new to keep. It only waits on the disk, so any thread may call it."""
+        if self._wrote and isinstance(self.database.place, Path):
+            self._wrote = False
+            backups.back_up(self.database.place)
+
     def close(self) -> None:
+        self.back_up()
         self.database.close()

@@ -7,10 +7,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from workbench.base.errors import WorkbenchError
 from workbench.evidence.contest import read_contest
 from workbench.evidence.layout import locate
 from workbench.evidence.models import Contest, Layout, Vote
 from workbench.evidence.runs import read_run
+from workbench.operations import backups
 from workbench.operations.desk import Desk
 from workbench.review.queue import panel_groups
 
@@ -25,6 +27,15 @@ def read_whole(layout: Layout) -> Contest:
 def opened(path: Path, url: str | None = None) -> Iterator[Desk]:
     with contextlib.closing(Desk(read_whole(locate(path)), url)) as desk:
         yield desk
+
+
+def restore_backup(path: Path, url: str | None) -> Path:
+    """Returns where the damaged database is kept."""
+    try:
+        with opened(path, url) as desk:
+            raise WorkbenchError(f"The labels in {desk.database} are not damaged. Nothing was changed.")
+    except backups.DamagedStore as error:
+        return backups.restore(error.file)
 
 
 def open_quickly(layout: Layout, url: str | None, run: str | None) -> Desk:

@@ -32,7 +32,7 @@ def run(path: Path | None, url: str | None) -> None:
         window.show_desk(open_desk(path, url), path)
     except (WorkbenchError, OSError) as error:
         window.welcome()
-        window.banner.report(error)
+        window.refuse(path, error)
     window.show()
     gc.freeze()  # What is here now stays, and a full collection of it would cost several frames.
     sys.setswitchinterval(0.001)  # So that an import on a thread hands back to the UI thread promptly.

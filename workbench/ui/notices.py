@@ -2,6 +2,7 @@
 
 import logging
 import traceback
+from collections.abc import Callable
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QGuiApplication
@@ -22,9 +23,15 @@ class Banner(Panel):
         self.message, self._details = RichText(), ""
         close = IconButton("close", "Dismiss")
         close.clicked.connect(self.hide)
-        self.message.followed.connect(lambda: QGuiApplication.clipboard().setText(self._details))
+        self._remedy: Callable[[], object] = self.hide
+        self.message.followed.connect(lambda: self._remedy())
         self.setLayout(row(self.message, close, margins=(14, 5, 8, 5)))
         self.hide()
+
+    def offer(self, error: WorkbenchError, title: str, remedy: Callable[[], object]) -> None:
+        self._remedy = remedy
+        self.message.say(markup.strong("⚠ ") + markup.literal(f"{error} ") + markup.link(title, "remedy"))
+        self.show()
 
     def report(self, error: BaseException) -> None:
         if isinstance(error, WorkbenchError | OSError):
@@ -34,6 +41,7 @@ class Banner(Panel):
             if before != self._details:
                 logging.getLogger("workbench").error("Unexpected failure", exc_info=error)
             told = f"⚠ The workbench met a fault of its own: {error!r}. Saved labels are safe. "
+            self._remedy = lambda: QGuiApplication.clipboard().setText(self._details)
             self.message.say(markup.literal(told) + markup.link("Copy the details", "copy"))
         self.show()
 

@@ -18,6 +18,7 @@ from workbench.ui.jobs import Job, Jobs
 from workbench.ui.selection import Selection
 
 POLL_MS = 2000
+BACKUP_MS = 60_000  # After a write.
 
 
 class Session(QObject):
@@ -41,6 +42,9 @@ class Session(QObject):
         self._poll = QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._look_at_store)
         self._store_fault = ""
+        self._backup = QTimer(self, singleShot=True, interval=BACKUP_MS)
+        self._backup.timeout.connect(lambda: self.jobs.wait(desk.back_up))
+        self.saved.connect(lambda: self._backup.isActive() or self._backup.start())
         pictures.load.cache_clear()
 
     @property
@@ -135,6 +139,7 @@ class Session(QObject):
     def close(self) -> None:
         self.closing.emit()
         self._poll.stop()
+        self._backup.stop()
         self.selection.close()
         self.jobs.close()
         self.desk.close()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QMainWindow, QWidget
 
 from workbench.base import paths, settings
 from workbench.evidence.layout import locate
+from workbench.operations import backups
 from workbench.operations.desk import Desk, reviewer_name
 from workbench.operations.opening import open_quickly
 from workbench.ui.commands import Command, Commands
@@ -54,7 +55,6 @@ class Window(QMainWindow):
         self.setCentralWidget(frame("", self._layout))
         self.setStatusBar(self.status)
         self.status.problems_wanted.connect(lambda: self.workspace and self.workspace.commands.run("problems"))
-        self._jobs.failed.connect(self.banner.report)
         if not self.restoreGeometry(settings.read("geometry", bytes, b"")):
             self.resize(self.screen().availableSize().boundedTo(QSize(1480, 920)))
         self.menus.fill()
@@ -110,7 +110,21 @@ class Window(QMainWindow):
         """What is on screen stays there until the new contest has been read."""
         self._opening.cancel()
         self.status.say(f"Opening {path.name}…")
-        self._opening = self._jobs.wait(lambda: open_desk(path, self._url), lambda desk: self.show_desk(desk, path))
+        self._opening = self._jobs.wait(
+            lambda: open_desk(path, self._url), lambda desk: self.show_desk(desk, path), partial(self.refuse, path)
+        )
+
+    def refuse(self, path: Path, error: Exception) -> None:
+        """Say why a contest did not open."""
+        self.status.say("")
+        if isinstance(error, backups.DamagedStore):
+            self.banner.offer(error, "Restore the backup", partial(self._restore, error.file, path))
+        else:
+            self.banner.report(error)
+
+    def _restore(self, file: Path, path: Path) -> None:
+        backups.restore(file)
+        self.open(path)
 
     def show_desk(self, desk: Desk, path: Path) -> None:
         self._leave()
