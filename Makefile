@@ -6,7 +6,7 @@ ifeq ($(shell uname),Linux)
 SCREEN := QT_QPA_PLATFORM=xcb xvfb-run -a -s "-screen 0 1600x1000x24"
 endif
 
-.PHONY: run test lint
+.PHONY: run test lint bench app
 
 run: .venv/run.stamp
 	@sh packaging/system-packages.sh run
@@ -15,6 +15,18 @@ run: .venv/run.stamp
 test: lint
 	@sh packaging/system-packages.sh test
 	$(SCREEN) $(BIN)/pytest -q $(ARGS)
+	$(if $(ARGS),,sh packaging/try-installs.sh)
+
+# Linux only: both viewers are timed on a virtual X screen.
+bench: .venv/bench.stamp
+	@sh packaging/system-packages.sh test
+	$(BIN)/python -m benchmarks.side_by_side
+	$(SCREEN) $(BIN)/python -m benchmarks.scale
+
+app: .venv/app.stamp
+	@sh packaging/system-packages.sh run
+	$(BIN)/pyinstaller --noconfirm --log-level WARN packaging/workbench.spec
+	sh packaging/smoke.sh "$(CURDIR)/dist/workbench/workbench"
 
 lint: .venv/test.stamp
 	$(BIN)/ruff check .
@@ -31,6 +43,6 @@ $(BIN)/pip:
 	$(BIN)/pip install -q -e .
 	@touch $@
 
-.venv/test.stamp: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install -q -e ".[test]"
+.venv/%.stamp: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -q -e ".[$*]"
 	@touch $@ .venv/run.stamp

@@ -3,6 +3,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
 from tests.contests import entry, write_capture, write_log
+from tools import reference
 from workbench.operations import opening
 from workbench.ui.kit import theme
 from workbench.ui.welcome import Welcome
@@ -83,3 +84,18 @@ def test_no_key_or_id_is_declared_twice(sit_down, contest):
     assert [each for each in (*keys, *names) if each and (keys + names).count(each) > 1] == []
     trustee.press("?")
     assert "Next capture" in trustee.reads(trustee.dialog())
+
+
+def test_a_damaged_database_can_be_restored_from_the_banner(sit_down, contest, sample, cli):
+    cli("label", contest, "run-1/F2", "real")
+    (contest / "review.db").write_bytes(b"")
+    trustee = sit_down(sample)
+    trustee.window.open(contest)
+    trustee.wait(lambda: "Restore the backup" in trustee.reads(trustee.window.banner))
+    trustee.window.banner.message.linkActivated.emit("remedy")
+    assert opens(trustee, "contest") == "run-2/F1"
+
+
+def test_the_reference_is_up_to_date(sit_down, contest):
+    rendered = reference.render(sit_down(contest).window.tables())
+    assert reference.FILE.read_text(encoding="utf-8") == rendered, "Run: python -m tools.reference"

@@ -1,0 +1,1 @@
+"""Timings. Run them with `make bench`; docs/performance.md has the method and the figures."""
