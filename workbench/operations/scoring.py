@@ -7,6 +7,7 @@ from workbench.evidence.contest import read_identities
 from workbench.evidence.models import Identity
 from workbench.evidence.vocabulary import address
 from workbench.operations.desk import Desk
+from workbench.review.items import Item
 from workbench.review.review import Review
 from workbench.scoring.comparison import Comparison, Team, compare
 from workbench.scoring.panel import Panel, panel
@@ -28,8 +29,14 @@ def unblind(desk: Desk) -> None:
         desk.write("Unblind", lambda pen: [pen.add("unblind", desk.reviewer, True)])
 
 
+def set_ticket(desk: Desk, item: Item, ticket: str) -> None:
+    """An empty ticket takes the finding's away."""
+    name = f"Set the ticket of {item.finding.address}"
+    desk.write(name, lambda pen: [pen.set("ticket", item.key, " ".join(ticket.split()) or None)])
+
+
 def named_runs(sheet: Sheet, text: str) -> list[Contestant]:
-    """The runs that a name means: one, or several with commas between. None if any of them is not a run."""
+    """The runs that a name means: one, or several with commas between. Empty if any of them is not a run."""
     runs = {address(run.id): run for run in sheet.runs}
     names = [address(text)] if address(text) in runs else list(dict.fromkeys(map(address, text.split(","))))
     return [runs[name] for name in names] if set(names) <= runs.keys() else []

@@ -22,6 +22,7 @@ class Span(NamedTuple):
 class Row(Struct, frozen=True):
     name: str
     runs: tuple[Contestant, ...]
+    keys: tuple[str, ...]  # All its findings.
     real: Count
     false_alarms: Count
     net: Count
@@ -109,6 +110,7 @@ def board(sheet: Sheet, sides: Mapping[str, Sequence[Contestant]]) -> Board:
         return Row(
             name,
             tuple(runs),
+            findings(entries).keys,
             real=bugs(real),
             false_alarms=false,
             net=_less(bugs(real), false),

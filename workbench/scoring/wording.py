@@ -116,19 +116,23 @@ def _gap(comparison: Comparison, gap: Gap, noun: str) -> str:
         return f"No label confirms a {noun} yet."
     if gap.share is None:
         return f"No run of {(other if one.finished else one).name} finished, so there is no gap in {noun}s to measure."
-    said = f"On {counted(gap.key.value, noun)}, {one.name} less {other.name} is {_points(gap.share)} percentage points"
+    said = f"On {counted(gap.key.value, noun)}, {one.name} less {other.name} is {points(gap.share)} percentage points"
     if gap.interval is None:
         return f"{said}. With one cluster there is no interval, so this may be chance."
     low, high = gap.interval.low, gap.interval.high
-    said += f" (95% interval {_points(low)} to {_points(high)}, {counted(gap.clusters, 'cluster')})."
+    said += f" (95% interval {points_between(gap.interval)}, {counted(gap.clusters, 'cluster')})."
     if low <= 0 <= high:
         return f"{said} The interval includes zero: this does not show that either finds more."
     rough = ", though so few clusters make it rough" if gap.clusters < FEW_CLUSTERS else ""
     return f"{said} The interval favours {(one if low > 0 else other).name}{rough}."
 
 
-def _points(share: float) -> str:
+def points(share: float) -> str:
     return signed(round(share * 100))
+
+
+def points_between(interval: Figure) -> str:
+    return f"{points(interval.low)} to {points(interval.high)}"
 
 
 def _caveats(comparison: Comparison) -> Iterator[str]:

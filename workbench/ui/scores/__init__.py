@@ -1,0 +1,1 @@
+"""The Scoreboard and Judges pages."""

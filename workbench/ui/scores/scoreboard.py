@@ -1,0 +1,194 @@
+"""The Scoreboard page."""
+
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.base.prices import dollars
+from workbench.base.wording import counted
+from workbench.evidence.models import Identity
+from workbench.operations.scoring import scoreboard_job
+from workbench.scoring import wording
+from workbench.scoring.board import Board, Bug, Row
+from workbench.scoring.comparison import Comparison
+from workbench.scoring.figures import Count
+from workbench.scoring.scores import Standings
+from workbench.ui.kit import markup
+from workbench.ui.kit.widgets import column
+from workbench.ui.scores.comparison import ComparisonSection
+from workbench.ui.scores.live import SECTION, LivePage, Switch, legend, section
+from workbench.ui.scores.plot import Bar, Dot, Plot, round_ticks
+from workbench.ui.scores.table import Cell, Column, Table, count_cell
+from workbench.ui.workspace import Workspace
+
+REVERSALS_SHOWN = 3
+STANDINGS = (
+    Column("Net", 56, "Distinct real bugs claimed, less false alarms."),
+    Column("Verified", 62, "The net, with credit only for claims that name a method."),
+    Column("Could be", 88, "The worst and best net, however the unresolved claims and likely twins turn out."),
+    Column("Real", 48, "Distinct real bugs claimed."),
+    Column("Blocking", 64, "Real bugs that a label calls blocking."),
+    Column("False", 50, "False alarms: claims that are not bugs."),
+    Column("Rightly dismissed", 106, "Honest dismissals: it rightly said that there was no bug."),
+    Column("Wrongly", 62, "Wrong dismissals: it waved a real bug away."),
+    Column("Provisional", 76, "Findings that stand on a unanimous panel’s vote alone."),
+    Column("Unresolved", 78, "Findings for which nothing stands yet."),
+    Column("Coverage", 70, "Stops reached or, where the contest names none, screens captured."),
+    Column("Panel", 64, "Its place in the judges’ rankings."),
+)
+EFFORT = (
+    *(Column("Model", 190), Column("Tokens", 90), Column("Cost a run", 96), Column("Cost a bug", 96)),
+    *(Column("Position", 84), Column("Inherited state", 130), Column("Nudges", 80), Column("Driver", 190)),
+)
+# How a run dealt with a real bug, the best first: (mark, colour, meaning).
+MARKS = {
+    "claimed": ("●", "real", "claimed"),
+    "open": ("?", "warning", "left open"),
+    "dismissed": ("×", "warning", "wrongly dismissed"),
+}
+
+
+class ScoreboardPage(LivePage):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, scoreboard_job, self._show)
+        self.switch = Switch("Runs", "Stacks")
+        self.table, self.plot = Table("Standings"), Plot("Net, with its worst and best", 240)
+        self.effort, self.grid = Table("Cost and circumstances", 30), Table("Bugs against runs", 30, most_rows=16)
+        self.comparison = ComparisonSection(self)
+        self._headline, self._verdict = self.text(), self.text()
+        self._grid_title, effort_title = self.text(SECTION), self.text(SECTION)
+        effort_title.say(section("Cost and circumstances", "These decide contests too."))
+        self._unsealed = QWidget()
+        self._unsealed.setLayout(column(effort_title, self.beside(self.effort)))
+        self.arrange(
+            *(self._headline, self.switch, self.beside(self.table, self.plot), self._verdict, self._unsealed),
+            *(column(self._grid_title, self.beside(self.grid)), self.comparison),
+        )
+        self.switch.changed.connect(self._choose)
+        self.comparison.changed.connect(self._choose)
+        self._choose()
+
+    def _choose(self) -> None:
+        self.options = self.switch.chosen == "Stacks", self.comparison.chosen
+        self.outdate()
+
+    def _show(self, result: tuple[Standings, Comparison | None]) -> None:
+        standings, comparison = result
+        by_stack = standings.stacks if self.switch.chosen == "Stacks" else None
+        board, kind = by_stack or standings.runs, "Stack" if by_stack else "Run"
+        self.switch.setVisible(standings.stacks is not None)
+        self._headline.say(self._summary(standings))
+        self.table.show_rows((Column(kind, 130), *STANDINGS), [_standing(board, row) for row in board.rows])
+        self._plot(board.rows)
+        self._verdict.say(markup.page(self._verdicts(board)))
+        self._unsealed.setVisible(standings.stacks is not None)
+        self.effort.show_rows((Column(kind, 130), *EFFORT), [*map(_effort, board.rows)])
+        self._show_grid(standings.grid, board.rows)
+        self.comparison.show_result(comparison, [row.name for row in board.rows], costed=standings.stacks is not None)
+
+    def _summary(self, standings: Standings) -> str:
+        title = self.link(counted(standings.bugs.value, "real bug"), "Real bugs", standings.bugs.keys)
+        unconfirmed = sum(bug.provisional for bug in standings.grid)
+        parts = [
+            self.link(f"{count.value:,} {name}", f"Findings: {name}", count.keys)
+            for name in ("labelled", "provisional", "unresolved")
+            for count in (getattr(standings, name),)
+        ]
+        if twins := standings.twins.value:
+            parts.append(self.link(f"{counted(twins, 'pair')} of likely twins", "Likely twins", standings.twins.keys))
+        aside = markup.tinted("aside muted", f" · {unconfirmed:,} on the panel’s word alone") if unconfirmed else ""
+        return markup.paragraph(markup.page([title, aside]), "title") + markup.paragraph(
+            "Findings: " + markup.dotted(parts), "muted"
+        )
+
+    def _verdicts(self, board: Board) -> Iterator[str]:
+        if len(board.rows) > 1:
+            keys = [key for row in board.rows for key in row.undecided.keys]
+            more = "" if board.settled else self.link(f"See the {counted(len(keys), 'claim')}", "Undecided", keys)
+            yield markup.paragraph(markup.strong(wording.settled(board)) + " " + more)
+        for each in board.reversals[:REVERSALS_SHOWN]:
+            keys = [key for row in board.rows if row.name in each[:2] for key in row.net.keys]
+            title = self.link("Reversal", f"{each.favoured} and {each.ahead}", keys)
+            yield markup.paragraph(markup.tinted("warning", "⚠ ") + title + ": " + wording.reversal(board, each))
+        if (more_reversals := len(board.reversals) - REVERSALS_SHOWN) > 0:
+            yield markup.paragraph(f"{more_reversals:,} more are marked ⚠ under Panel.", "muted")
+        yield legend("● net", "○ verified net", "thick bar: worst to best", "thin bar: if provisional votes fall too")
+
+    def _plot(self, rows: Sequence[Row]) -> None:
+        bars: list[Bar] = []
+        dots = []
+        for n, row in enumerate(rows):
+            bars += Bar(n, *row.widest, height=0.05), Bar(n, *row.span)
+            dots.append(Dot(n, row.verified_net.value, f"{row.name} · Verified", row.verified_net.keys, hollow=True))
+            dots.append(Dot(n, row.net.value, f"{row.name} · Net", row.net.keys))
+        ends = [end for row in rows for end in (*row.widest, row.verified_net.value)]
+        self.plot.draw(len(rows), [(x, wording.signed(x)) for x in round_ticks(min(ends), max(ends))], bars, dots)
+
+    def _show_grid(self, bugs: Sequence[Bug], rows: Sequence[Row]) -> None:
+        def cell(number: int, place: int) -> Cell:
+            bug = bugs[number]
+            if place == 0:
+                return Cell(bug.title, bug.keys, colour="muted" if bug.provisional else "text")
+            if place == 1:
+                first = number == 0 or bugs[number - 1].family != bug.family
+                return Cell(bug.family, bug.keys, colour="text" if first else "faint", tip=bug.family)
+            if place == 2:
+                status = "provisional" if bug.provisional else "blocking" if bug.blocking else ""
+                return Cell(status, bug.keys, colour="real" if bug.blocking else "muted")
+            return _finder(bug, rows[place - 3])
+
+        marks = [markup.tinted(colour, mark) + f" {meaning}" for mark, colour, meaning in MARKS.values()]
+        self._grid_title.say(section("Who found what", *(marks if bugs else ["No bug stands as real yet."])))
+        finders = (Column(row.name, min(24 + 7 * len(row.name), 130)) for row in rows)
+        self.grid.show_cells((Column("Bug", 300), Column("Family", 170), Column("", 100), *finders), len(bugs), cell)
+        self.grid.setVisible(bool(bugs))
+
+
+def _finder(bug: Bug, row: Row) -> Cell:
+    entries = [entry for run in row.runs for entry in bug.by_run.get(run.id, ())]
+    for stance, (mark, colour, meaning) in MARKS.items():
+        if any(entry.stance == stance for entry in entries):
+            return Cell(mark, [entry.key for entry in entries], colour=colour, tip=meaning)
+    finished = any(run.finished for run in row.runs)
+    return Cell("·" if finished else "", colour="faint", tip="not found" if finished else "did not finish")
+
+
+def _standing(board: Board, row: Row) -> list[Cell]:
+    def net(count: Count, strong: bool) -> Cell:
+        return Cell(wording.signed(count.value), count.keys, strong=strong)
+
+    about = [run.id if run.stack == row.name else run.stack for run in row.runs if run.identity]
+    about += ["did not finish"] if not any(run.finished for run in row.runs) else []
+    place, missed = board.panel_ranks.get(row.name), row.coverage.missed
+    reversed_ = any(row.name in each[:2] for each in board.reversals)
+    counts = row.real, row.blocking, row.false_alarms, row.honest_dismissals, row.wrong_dismissals, row.provisional
+    return [
+        Cell(f"{board.ranks[row.name]}. {row.name}", row.keys, ", ".join(about), strong=True),
+        net(row.net, strong=True),
+        net(row.verified_net, strong=False),
+        Cell(wording.span(row.span), row.undecided.keys, colour="text" if row.undecided.keys else "muted"),
+        *map(count_cell, counts),
+        count_cell(row.unresolved, "warning"),
+        Cell(str(row.coverage), row.keys, tip=f"Not reached: {', '.join(missed)}" if missed else ""),
+        Cell(f"{wording.whole(place)}{' ⚠' * reversed_}", row.net.keys, colour="warning" if reversed_ else "text"),
+    ]
+
+
+def _effort(row: Row) -> list[Cell]:
+    def of_runs(field: str, *, each: bool = False) -> Cell:
+        values = [getattr(run.identity or Identity(), field) for run in row.runs]
+        told = [wording.NONE if value in (None, "") else str(value) for value in values]
+        text = ", ".join(told if each else dict.fromkeys(told))
+        return Cell(text, row.keys, tip=text)
+
+    return [
+        Cell(row.name, row.keys, strong=True),
+        of_runs("model"),
+        Cell(wording.whole(row.spend.tokens), row.keys),
+        Cell(dollars(row.spend.cost_per_run), row.keys),
+        Cell(dollars(row.cost_per_bug) if row.real.value else wording.NONE, row.real.keys),
+        of_runs("position", each=True),
+        of_runs("inherits_from"),
+        of_runs("nudges", each=True),
+        of_runs("driver"),
+    ]
