@@ -28,6 +28,8 @@ if [ "$1" = test ]; then
     program xvfb-run xvfb xorg-x11-server-Xvfb xorg-server-xvfb
     program xauth xauth xorg-x11-xauth xorg-xauth
     command -v chromium-browser >/dev/null || program chromium chromium chromium chromium
+    # Debian keeps the server's programs off the PATH.
+    ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || program initdb postgresql postgresql-server postgresql
 fi
 [ -n "$apt" ] || exit 0
 

@@ -1,1 +1,1 @@
-"""Where events and blobs are kept: SQLite beside the contest, or any database that SQLAlchemy reaches."""
+"""Where events and blobs are kept: SQLite beside the contest, or a PostgreSQL that a team shares."""

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,13 @@ from workbench.review.events import Event, new_id
 from workbench.review.store import schema
 from workbench.review.store.database import PATIENCE, blob_name
 
+_ADVICE = {
+    "lock timeout|is locked": "Somebody else is in the middle of writing. Try again.",
+    "password": "Check the user's name and the password, which can also come from PGPASSWORD or ~/.pgpass.",
+    "^database .* does not exist": "Make it first, with createdb.",
+    "refused|timeout|resolve|No such file|stopped answering|closed": "Check that the server is running and in reach.",
+}
+
 
 @dataclass
 class Transaction:
@@ -24,7 +32,8 @@ class Transaction:
     length: int  # How many events the contest has.
 
     def add(self, events: Sequence[Event], blobs: Iterable[bytes] = ()) -> None:
-        for name, data in {blob_name(data): data for data in blobs}.items():
+        # In one order for everybody, or writers to two contests could each wait for a blob that the other holds.
+        for name, data in sorted({blob_name(data): data for data in blobs}.items()):
             _insert_once(self._db, schema.blobs, sha256=name, data=data)
         rows = [
             asdict(event) | {"contest": self._contest, "sequence": number, "supersedes": " ".join(event.supersedes)}
@@ -39,19 +48,18 @@ class Transaction:
 class Connection:
     def __init__(self, place: Path | str) -> None:
         self._place = place
-        self.name = str(place) if isinstance(place, Path) else "the database"
-        with self._explaining("opened"):
-            self._engine = _engine(place)
-        if not isinstance(place, Path):
-            self.name = self._engine.url.set(query={}).render_as_string(hide_password=True)
+        self._engine = _file_engine(place) if isinstance(place, Path) else _server_engine(place)
+        url = self._engine.url
+        # Made from its parts, since a password can also stand among a URL's options.
+        public = sa.URL.create("postgresql", url.username, None, url.host, url.port, url.database)
+        self.name = str(place if isinstance(place, Path) else public)
 
     @contextlib.contextmanager
     def _explaining(self, verb: str) -> Iterator[None]:
         try:
             yield
-        except (SQLAlchemyError, ImportError) as error:
-            cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
-            raise WorkbenchError(f"The labels in {self.name} could not be {verb}: {cause}") from error
+        except (SQLAlchemyError, UnicodeEncodeError) as error:
+            raise WorkbenchError(f"The labels in {self.name} could not be {verb}: {_cause(error)}") from error
 
     def has_schema(self) -> bool:
         with self._explaining("read"):
@@ -59,6 +67,7 @@ class Connection:
 
     def query(self, sql: str, values: Mapping[str, object]) -> Sequence[Any]:
         with self._explaining("read"), self._engine.connect() as db:
+            db.execution_options(isolation_level="AUTOCOMMIT")  # Which saves two trips to the server.
             return db.execute(sa.text(sql), values).all()
 
     def create(self) -> None:
@@ -87,9 +96,25 @@ class Connection:
         self._engine.dispose()
 
 
-def _engine(place: Path | str, mode: str = "rw") -> sa.Engine:
-    if not isinstance(place, Path):
-        return sa.create_engine(place, pool_pre_ping=True)
+def _cause(error: Exception) -> str:
+    error = getattr(error, "orig", None) or error
+    if isinstance(error, UnicodeEncodeError):
+        return "some of the text is not valid Unicode. Type it again, or rename the file that it comes from."
+    said = str(error).strip().partition("\n")[0].rpartition("failed: ")[2].removeprefix("FATAL:").strip().rstrip(".")
+    return next((f"{said}. {advice}" for sign, advice in _ADVICE.items() if re.search(sign, said)), f"{said}.")
+
+
+def _server_engine(address: str) -> sa.Engine:
+    try:
+        from workbench.review.store import postgres
+    except ImportError as error:
+        raise WorkbenchError(
+            "PostgreSQL needs a driver that is not installed. Run: pip install 'evidence-workbench[postgres]'"
+        ) from error
+    return postgres.engine(address)
+
+
+def _file_engine(place: Path, mode: str = "rw") -> sa.Engine:
     # No pool: a connection kept open would go on writing to a file that has been moved or replaced.
     url = sa.URL.create("sqlite", database=place.as_uri(), query={"mode": mode, "uri": "true"})
     return sa.create_engine(url, poolclass=sa.NullPool, connect_args={"timeout": PATIENCE})
@@ -115,7 +140,7 @@ def _create_file(file: Path) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     scratch = file.with_name(f".{file.name}.{new_id()}.part")
     try:
-        _migrate(_engine(scratch, "rwc"))
+        _migrate(_file_engine(scratch, "rwc"))
         try:
             os.link(scratch, file)  # Unlike a rename, this never replaces what another process has just made.
         except OSError:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from workbench.base.errors import WorkbenchError
 from workbench.review.events import Event
+from workbench.review.store.address import place_of
 
 if TYPE_CHECKING:
     from workbench.review.store.connection import Connection, Transaction
@@ -32,9 +33,7 @@ class Database:
 
     def __init__(self, place: Path | str) -> None:
         """`place` is a SQLite file or a URL."""
-        if isinstance(place, str) and ("://" not in place or place.startswith("sqlite:///")):
-            place = Path(place.removeprefix("sqlite:///")).expanduser().absolute()
-        self.place = place
+        self.place = place_of(place) if isinstance(place, str) else place
         self._checked = False
 
     def __str__(self) -> str:
