@@ -64,7 +64,8 @@ class Item(Struct, frozen=True, gc=False):
     @property
     def basis(self) -> Basis:
         """What a label on it rests on."""
-        if any(event.read(Proof).settles(self.finding.fingerprint) for event in self.proofs):
+        verdict = label.ruling.verdict if self.proofs and (label := self.label) else ""
+        if any(event.read(Proof).settles(self.finding.fingerprint, verdict) for event in self.proofs):
             return "proven"
         return "unproven" if self.panel == "split" else "trustee"
 

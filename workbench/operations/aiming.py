@@ -1,0 +1,85 @@
+"""Working out what a check should be about, from a finding and its recorded captures."""
+
+import itertools
+import re
+import string
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Literal
+
+from workbench.base.errors import WorkbenchError
+from workbench.base.files import decode
+from workbench.evidence.models import Finding, Run
+from workbench.evidence.screen import Node, Tree
+from workbench.evidence.steps import actions_after
+from workbench.replay import targets
+from workbench.replay.checks import reading
+from workbench.replay.checks.arithmetic import NUMBER
+from workbench.replay.checks.script import Pick, Source
+
+
+def controls(tree: Tree) -> list[Node]:
+    return [node for node in tree.nodes if node.interactive and node.frame and (node.text or node.identifier)]
+
+
+def meant_control(run: Run, capture: str, tree: Tree, finding: Finding, picked: Node | None) -> Node | None:
+    """The control to tap properly: the picked one, else one that the finding names, else the one tapped next."""
+    if picked and picked.frame:
+        return picked if picked.interactive else targets.control_at(tree, *picked.frame.centre) or picked
+    told = targets.plain(f"{finding.title} {finding.observed} {finding.hypothesis}")
+    # A capture's name, such as home.webp, does not name the Home tab.
+    told = re.sub(r"[\w-]+\.(webp|png|jpe?g)\b", "", told)
+    named = [
+        n for n in controls(tree) if n.label and re.search(rf"(?<!\w){re.escape(targets.plain(n.label))}(?!\w)", told)
+    ]
+    taps = (each for each in actions_after(run).get(capture, ()) if each.do == "tap")
+    if (tap := next(taps, None)) and tap.x is not None and tap.y is not None:
+        return targets._nearest(named or controls(tree), (tap.x, tap.y))
+    return named[0] if len(named) == 1 else None
+
+
+def free_name(taken: Collection[str]) -> str:
+    """For a picked number: a, b, c…"""
+    names = itertools.chain(string.ascii_lowercase, (f"n{number}" for number in itertools.count(27)))
+    return next(name for name in names if name not in taken)
+
+
+def pick_of(name: str, tree: Tree, node: Node, number: int = 1) -> Pick:
+    """A pick that finds this number of this element again: by its identifier, its own words, or the label before it."""
+    numbers = list(NUMBER.finditer(node.text))
+    earlier = [each.text for each in tree.nodes[: tree.nodes.index(node)] if each.text][-1:]
+    words = node.text[: numbers[0].start()].strip()
+    ways = [{"identifier": node.identifier}, *({"after": label} for label in (words, *earlier))]
+    for way in (each for each in ways if all(each.values())):
+        try:
+            pick = Pick(name, number=number, **way)
+            if (found := reading.picked(tree, pick))[0] == numbers[number - 1][0] and found.string in node.text:
+                return pick
+        except WorkbenchError:
+            continue
+    raise WorkbenchError("That number has no identifier and no label of its own by which to find it again.")
+
+
+def source_lines(folder: Path, name: str) -> list[str]:
+    """A cited file's lines, if a source-check may read it."""
+    reading.in_source(folder, Source(name, "\0"))
+    return decode((folder / name).read_bytes()).split("\n")
+
+
+def decimal_mark(numbers: Sequence[str]) -> Literal[".", ","]:
+    """A comma where some number can only be read so: 12,50 or 1.234,567."""
+    return "," if any(re.search(r",(\d{1,2}|\d{4,})\D*$|\.\d+,", number) for number in numbers) else "."
+
+
+_CITATION = re.compile(r"(?<![\w/.:-])((?:[\w.@\[\]()-]+/)*[\w.\[\]-]+\.[A-Za-z]\w*)`?(?::|#L|,? line )(\d+)")
+
+
+def cited_lines(finding: Finding) -> list[Source]:
+    """Each line of source that a finding cites, with the code that it quotes next."""
+    text = "\n".join((finding.verification, finding.hypothesis, finding.observed, finding.verdict))
+    found = list(_CITATION.finditer(text))
+    cited = []
+    for citation, end in zip(found, [*(each.start() for each in found[1:]), len(text)], strict=False):
+        quote = re.search(r"`([^`]+)`", text[citation.end() : end].removeprefix("`").partition("\n")[0])
+        cited.append(Source(citation[1], quote[1] if quote else "", int(citation[2])))
+    return list(dict.fromkeys(cited))

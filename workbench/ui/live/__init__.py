@@ -1,0 +1,1 @@
+"""The live device, and the proofs and challenges that come of it."""

@@ -1,0 +1,139 @@
+"""The checks that nobody types: what was done by hand, Scroll and see, and Tap it properly."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QCursor, QPainter
+from PySide6.QtWidgets import QLineEdit, QMenu
+
+from workbench.evidence.screen import Node
+from workbench.operations import aiming
+from workbench.replay.checks import Draft, Outcome, StepResult
+from workbench.replay.checks.arithmetic import NUMBER
+from workbench.replay.checks.script import Expectation, Pick
+from workbench.review.items import Item
+from workbench.ui.kit import markup
+from workbench.ui.kit.dialog import Dialog, Picker
+from workbench.ui.kit.widgets import RichText, draw_text, named
+from workbench.ui.live.meaning import MeaningChoice
+from workbench.ui.live.remote import Remote
+from workbench.ui.live.replaying import Replayer
+from workbench.ui.live.rerunning import keep_outcome
+from workbench.ui.live.section import RESULTS
+
+IN_MENU = ("replay", "replay-all", "exact", "scroll-and-see", "tap-properly", "device", "give-back", "disconnect")
+
+
+class Drafter:
+    def __init__(self, remote: Remote, replayer: Replayer) -> None:
+        self._remote, self._replayer, self._selection = remote, replayer, remote.selection
+        remote.view.picked.connect(lambda node: self._add(lambda draft: draft.expect(node)))
+        remote.view.asked.connect(self._menu)
+        remote.panel.more.clicked.connect(lambda: self._menu(None))
+
+    @property
+    def _written(self) -> tuple[object, ...]:
+        line = self._remote.line
+        return line.live.written(self._selection.key or "") if line and line.live else ()
+
+    def _finish(self, item: Item, doing: str, how: Callable[[Draft], Outcome]) -> None:
+        remote, run = self._remote, self._remote.session.review.runs[item.finding.run]
+        remote.view.set_mode()
+        remote.do(
+            doing,
+            lambda line, live: (outcome := live.finish(item.key, run, how), line.goes_on and outcome)[1],
+            lambda outcome: outcome and keep_outcome(remote.workspace, item, outcome),
+        )
+
+    def keep(self) -> None:
+        """What was done and seen. Only where the trustee has set expectations is there anything to ask."""
+        if not (item := self._selection.item):
+            return self._remote.session.said.emit("A proof belongs to a finding. Choose one, or add one with A.")
+        if not any(isinstance(step, Expectation) for step in self._written):
+            return self._finish(item, "Keeping the proof…", lambda draft: draft.finish("nothing", "Seen by hand"))
+        title, meaning = named(QLineEdit(placeholderText="A title, if you like"), "Title"), MeaningChoice()
+        steps = RichText(markup.page(markup.paragraph(str(step), "small") for step in self._written[-14:]))
+        dialog = Dialog(self._remote.workspace, "Keep as proof", steps, title, meaning, accept="Keep")
+
+        def take() -> None:
+            means, words = meaning.chosen, title.text().strip() or "Checked by hand"
+            self._finish(item, "Keeping the proof…", lambda draft: draft.finish(means, words))
+
+        dialog.accepted.connect(take)
+        return dialog.open()
+
+    def scroll_and_see(self) -> None:
+        """For the element picked in the recorded tree if it is off the screen, else for all that is out of sight."""
+        if item := self._selection.item:
+            node, tree = self._selection.node, self._selection.shown.tree
+            texts = [node.text] if node and tree and tree.off_screen(node) else []
+            self._replayer.arrive(lambda: self._finish(item, "Scrolling…", lambda draft: draft.scroll_and_see(texts)))
+
+    def tap_properly(self) -> None:
+        """The element picked on the recorded screenshot, else the one that the finding is about, else a chosen one."""
+        selection = self._selection
+        if not (item := selection.item):
+            return
+
+        def tap(node: Node) -> None:
+            self._replayer.arrive(partial(self._tap, item, node))
+
+        def paint(painter: QPainter, box: QRect, node: Node) -> None:
+            draw_text(painter, box, node.text or node.identifier, "text")
+
+        tree = selection.shown.tree or self._remote.view.tree
+        capture = selection.capture.id if selection.capture else ""
+        if not tree:
+            self._remote.session.said.emit("This capture has no tree. Press R, and right-click the element.")
+        elif node := aiming.meant_control(selection.run, capture, tree, item.finding, selection.node):
+            tap(node)
+        else:
+            choices, describe = aiming.controls(tree), lambda node: node.text or node.identifier
+            Picker(self._remote.workspace, "Tap it properly", choices, paint, describe, tap, accept="Tap").open()
+
+    def _tap(self, item: Item, node: Node) -> None:
+        self._finish(item, "Tapping…", lambda draft: draft.tap_properly(node))
+
+    def _add(self, step: Callable[[Draft], StepResult]) -> None:
+        remote, owner = self._remote, self._selection.key or ""
+
+        def done(result: StepResult) -> None:
+            remote.session.said.emit(f"Added to the check: {result.step}. {RESULTS[result.result][0]}. {result.detail}")
+
+        remote.steered_for = owner
+        remote.do("", lambda _, live: step(live.draft(owner)), done)
+
+    def _ask(self, title: str, hint: str, step: Callable[[Draft, str], StepResult]) -> None:
+        field = named(QLineEdit(), title)
+        dialog = Dialog(self._remote.workspace, title, RichText(hint), field, accept="Add")
+        dialog.accepted.connect(lambda: self._add(partial(lambda text, draft: step(draft, text), field.text())))
+        dialog.open()
+
+    def _menu(self, node: Node | None) -> None:
+        remote, item = self._remote, self._selection.item
+        menu = QMenu(remote.panel)
+        menu.aboutToHide.connect(menu.deleteLater)
+        names = [step.pick for step in self._written if isinstance(step, Pick)]
+        if node and item:
+            text = " ".join(node.text.split())[:40].replace("&", "&&")
+            menu.addAction(f"Expect “{text}”", lambda: self._add(lambda draft: draft.expect(node)))
+            menu.addAction("Expect it not to be visible", lambda: self._add(lambda d: d.expect(node, visible=False)))
+            if NUMBER.search(node.text):
+                name = aiming.free_name(names)
+                menu.addAction(f"Pick its number as {name}", lambda: self._add(lambda draft: draft.pick(name, node)))
+            menu.addAction("Tap this properly", partial(self._tap, item, node))
+            menu.addSeparator()
+        if remote.line:
+            absent = ("Expect a text to be absent", "This text should not be visible:")
+            menu.addAction(f"{absent[0]}…", lambda: self._ask(*absent, lambda d, text: d.expect(text, visible=False)))
+        if names:
+            hint = f"Compare the picked numbers ({', '.join(names)}), as in a * b = c:"
+            menu.addAction("Expect a sum…", lambda: self._ask("Expect a sum", hint, Draft.math))
+        menu.addSeparator()
+        commands = remote.workspace.page.commands
+        for command in (each for each in commands if each.id in IN_MENU and each.enabled()):
+            entry = menu.addAction(f"{command.title}\t{command.keys_shown}", partial(commands.run, command.id))
+            entry.setCheckable(command.checked is not None)
+            entry.setChecked(bool(command.checked and command.checked()))
+        menu.popup(QCursor.pos())

@@ -1,0 +1,165 @@
+"""The live screen under the mouse and the keyboard."""
+
+import re
+
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFocusEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPen,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication
+
+from workbench.evidence.models import Action, Point
+from workbench.evidence.screen import Node
+from workbench.ui.kit import theme
+from workbench.ui.kit.screen import PICKED, ScreenView
+
+SLIP = 10  # Units that a finger may move in what is still a tap.
+LEAST_SWIPE = 30  # A device takes a shorter one for a tap.
+NOTCH = 110  # Units that one notch of the wheel scrolls.
+_FIELD = re.compile("text ?(field|view|box|area)|search ?(field|box)|edit(able)?text", re.IGNORECASE)
+_KEYS = {
+    Qt.Key.Key_Return: "enter",
+    Qt.Key.Key_Enter: "enter",
+    Qt.Key.Key_Backspace: "backspace",
+    Qt.Key.Key_Delete: "delete",
+    Qt.Key.Key_Tab: "tab",
+    Qt.Key.Key_Left: "left",
+    Qt.Key.Key_Right: "right",
+    Qt.Key.Key_Up: "up",
+    Qt.Key.Key_Down: "down",
+}
+_CHORDS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
+
+
+class LiveView(ScreenView):
+    """It takes the keyboard only while `typing`. While `expecting`, a click picks an element and taps nothing."""
+
+    acted = Signal(object)
+    picked = Signal(object)  # A node.
+    asked = Signal(object)  # A node or None, for its menu.
+    wheeled = Signal()  # `take_swipe` has something.
+    mode_changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__("Live device")
+        self.typing = self.expecting = False
+        self._pressed: Point | None = None
+        self._pointer: Point = (0, 0)
+        self._wheel = QPointF()
+        self.overlays.append(self._paint_marks)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setMouseTracking(True)
+
+    def set_mode(self, *, typing: bool = False, expecting: bool = False) -> None:
+        self.typing, self.expecting = typing, expecting
+        self.setCursor(Qt.CursorShape.CrossCursor if expecting else Qt.CursorShape.ArrowCursor)
+        if typing:
+            self.setFocus()
+        self.mode_changed.emit()
+        self.update()
+
+    def _under(self, point: Point | None) -> list[Node]:
+        return [self.tree.nodes[index] for index in self.tree.at(*point)] if self.tree and point else []
+
+    def _element(self, point: Point | None) -> Node | None:
+        return next((node for node in self._under(point) if node.text and node.role != "Application"), None)
+
+    def _nearest(self, point: QPointF) -> Point:
+        """A drag may end outside the screen."""
+        place = self.placement().adjusted(1, 1, -1, -1)
+        x, y = min(max(point.x(), place.left()), place.right()), min(max(point.y(), place.top()), place.bottom())
+        inside = self.to_units(QPointF(x, y)) or (0, 0)
+        return round(inside[0]), round(inside[1])
+
+    def _gesture(self) -> Action | None:
+        if not (start := self._pressed):
+            return None
+        if abs(self._pointer[0] - start[0]) + abs(self._pointer[1] - start[1]) > SLIP:
+            return Action("swipe", start=start, end=self._pointer)
+        return Action("tap", x=start[0], y=start[1])
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.to_units(event.position()):
+            self._pressed = self._pointer = self._nearest(event.position())
+            self.update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pointer = self._nearest(event.position())
+        if self._pressed or self.expecting:
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._pointer = self._nearest(event.position())
+        action, self._pressed = self._gesture(), None
+        self.update()
+        if action and action.do == "tap" and self.expecting:
+            if node := self._element(self._pointer):
+                self.picked.emit(node)
+        elif action:
+            if action.do == "tap":
+                self.set_mode(typing=any(_FIELD.search(n.role) and n.interactive for n in self._under(self._pointer)))
+            self.acted.emit(action)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.asked.emit(self._element(self.to_units(event.pos().toPointF())))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.to_units(event.position()):
+            self._pointer = self._nearest(event.position())
+            self._wheel += event.angleDelta().toPointF() * (NOTCH / 120)
+            self.wheeled.emit()
+
+    def take_swipe(self) -> Action | None:
+        """One swipe for all that the wheel has turned since the last, near the pointer and clear of the bars."""
+        across, down = self._wheel.x(), self._wheel.y()
+        if max(abs(across), abs(down)) < LEAST_SWIPE:
+            return None
+        self._wheel = QPointF()
+        sideways = abs(across) > abs(down)
+        length, at = (self.units.width(), self._pointer[0]) if sideways else (self.units.height(), self._pointer[1])
+        way = min(max(across if sideways else down, -0.6 * length), 0.6 * length)
+        start = round(min(max(at, 0.17 * length - min(way, 0)), 0.8 * length - max(way, 0)))
+        x, y = self._pointer
+        ends = [(each, y) if sideways else (x, each) for each in (start, round(start + way))]
+        return Action("swipe", start=ends[0], end=ends[1])
+
+    def event(self, event: QEvent) -> bool:
+        if self.typing and isinstance(event, QKeyEvent):
+            ours = not event.modifiers() & _CHORDS or event.matches(QKeySequence.StandardKey.Paste)
+            if ours and event.type() == QEvent.Type.ShortcutOverride:
+                event.accept()
+                return True
+            if ours and event.type() == QEvent.Type.KeyPress:
+                self._type(event)
+                return True
+        return super().event(event)
+
+    def _type(self, event: QKeyEvent) -> None:
+        text = QApplication.clipboard().text() if event.matches(QKeySequence.StandardKey.Paste) else event.text()
+        if event.key() == Qt.Key.Key_Escape:
+            self.set_mode()
+        elif key := _KEYS.get(Qt.Key(event.key())):
+            self.acted.emit(Action("key", key=key))
+        elif text and text.isprintable():
+            self.acted.emit(Action("text", text=text))
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        if self.typing and event.reason() != Qt.FocusReason.ActiveWindowFocusReason:
+            self.set_mode()
+
+    def _paint_marks(self, painter: QPainter) -> None:
+        if self.expecting and (node := self._element(self._pointer)) and node.frame:
+            self.draw_frame(painter, node.frame, PICKED)
+        if gesture := self._gesture():
+            self.draw_action(painter, gesture)
+        if self.typing or self.expecting:
+            painter.setPen(QPen(theme.colour("accent"), 3))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(self.placement().adjusted(-2, -2, 2, 2), 3, 3)
