@@ -38,7 +38,7 @@ standard output with `--json`. Damage to single files is reported as problems, a
 
 | variable | meaning |
 |---|---|
-| `WORKBENCH_HOME` | the folder for user data: settings, caches, backups, and labels that cannot stay with their contest |
+| `WORKBENCH_HOME` | the folder for settings, caches, backups, and labels that cannot stay with their contest |
 | `WORKBENCH_REVIEWER` | the name on your labels; by default the one set in the Edit menu, else your login |
 """
 

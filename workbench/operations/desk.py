@@ -94,6 +94,8 @@ class Desk:
         if not self._length and not self.travels and not self.url:
             storage.note_kept_apart(self.review.contest.layout)
         self._length, self._brought, self._wrote = transaction.length, [], True
+        if anchors:
+            self.review.anchored(events[: len(anchors)])
         self.review.apply(events)
         return events[len(anchors) :]
 

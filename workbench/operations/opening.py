@@ -46,7 +46,7 @@ def open_quickly(layout: Layout, url: str | None, run: str | None) -> Desk:
         first = sources.get(run or _most_contested(bare), layout.runs[0])
         desk = Desk(replace(bare, runs=(read_run(first),)), url)
         # Telling a renamed run from another, or naming a contest that a shared database lacks, takes every run.
-        named = desk.travels or bare.rules.id or desk.review.known or first == layout.runs[0]
+        named = desk.travels or bare.rules.id or desk.review.ledger.events or first == layout.runs[0]
         if named and not desk.review.doubtful:
             return desk
         desk.close()

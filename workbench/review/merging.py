@@ -4,6 +4,7 @@ import uuid
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import msgspec
 from msgspec.structs import replace
@@ -149,10 +150,14 @@ class Merge:
                 return candidates[0]
         return self._orphan(record, run)
 
+    @cached_property
+    def _known(self) -> dict[str, keys.KnownRun]:
+        return self._review.known()
+
     def _orphan(self, record: Record, run: str) -> str:
         review = self._review
         key = record.key or keys.digest(run, record.fingerprint)
-        if not any(key in known.entries for known in review.known.values()):
+        if not any(key in known.entries for known in self._known.values()):
             entry = keys.Entry(key, _address(record).rpartition("/")[2], record.title, record.fingerprint)
             mark = keys.run_mark(review.runs[run]) if run in review.runs else ""
             run_key = review.run_keys.get(run, keys.digest("absent", run))

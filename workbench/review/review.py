@@ -11,8 +11,10 @@ from workbench.review import keys
 from workbench.review.additions import corrected, placed
 from workbench.review.events import Event
 from workbench.review.items import Item, current_labels
+from workbench.review.learning import LearnedOrder
 from workbench.review.ledger import Ledger
-from workbench.review.queue import GROUPS, Group, panel_groups
+from workbench.review.queue import Group, panel_groups
+from workbench.review.sections import Sections
 from workbench.review.statements import Addition, Correction
 from workbench.review.votes import Addresses, Binding, bind, place_votes
 
@@ -31,24 +33,31 @@ class Review:
         self._build()
 
     def _build(self) -> None:
-        ledger = self.ledger
         self.unwritten: list[tuple[str, str, object]] = []  # Rosters and bindings that the next write must carry.
-        self.known = keys.known_runs(e for key in ledger.subjects("roster") for e in ledger.history("roster", key))
-        self.run_keys, self.doubtful = keys.match_runs(self.known, self.contest.runs)
-        self.as_read = dict(self._findings())  # By key, in log order, before corrections.
+        known = self.known()
+        self.run_keys, self.doubtful = keys.match_runs(known, self.contest.runs)
+        self.as_read = dict(self._findings(known))  # By key, in log order, before corrections.
         self._addresses = {address(finding.address): key for key, finding in self.as_read.items()}
         self.ballots: list[Ballot] = []  # With the runs in their rankings named as they are now.
         self._vote_problems: list[Problem] = []
         votes = self._votes()
         panel = panel_groups(votes, len(self.ballots))
-        self._order = list(panel)
         self.items = {key: self._item(key, self.as_read[key], tuple(cast), panel[key]) for key, cast in votes.items()}
+        self._learned = LearnedOrder(list(panel), self.items, [ballot.judge for ballot in self.ballots])
+        self._sections: Sections | None = None
+        self._by_run: dict[str, list[str]] = {run: [] for run in self.runs}
+        for key, finding in self.as_read.items():
+            self._by_run[finding.run].append(key)
 
-    def _findings(self) -> Iterator[tuple[str, Finding]]:
+    def known(self) -> dict[str, keys.KnownRun]:
+        """The runs as the store has seen them, by key."""
+        return keys.known_runs(e for key in self.ledger.subjects("roster") for e in self.ledger.history("roster", key))
+
+    def _findings(self, known_runs: dict[str, keys.KnownRun]) -> Iterator[tuple[str, Finding]]:
         additions = list(self.ledger.every("addition", Addition))
         for run in self.contest.runs:
             run_key = self.run_keys[run.id]
-            known = self.known.get(run_key)
+            known = known_runs.get(run_key)
             found = keys.match_findings(run_key, known.entries if known else {}, run.findings)
             if roster := keys.roster_update(known, run, found):
                 self.unwritten.append(("roster", run_key, roster))
@@ -88,8 +97,12 @@ class Review:
         if any(event.kind in STRUCTURAL for event in affected):
             self._build()
         else:
-            for key in {event.subject for event in affected} & self.items.keys():
-                self.items[key] = self._item(key, self.as_read[key], self.items[key].votes, self.items[key].panel)
+            for key in {event.subject for event in affected if event.subject in self.items}:
+                before = self.items[key]
+                self.items[key] = after = self._item(key, self.as_read[key], before.votes, before.panel)
+                self._learned.relabelled(after)
+                if self._sections:
+                    self._sections.move(before, after)
         return bool(affected)
 
     def checked(self, checked: Run) -> None:
@@ -100,6 +113,11 @@ class Review:
             self.runs[run.id] = replace(run, captures=captures, problems=checked.problems)
             self.contest = replace(self.contest, runs=tuple(self.runs.values()))
 
+    def anchored(self, anchors: Iterable[Event]) -> None:
+        """Take in the events that were written for `unwritten`. They record what is so already, so nothing moves."""
+        self.ledger.add(anchors)
+        self.unwritten = []
+
     def find(self, text: str) -> Item:
         """The finding at an address. Where one run was opened, its id is enough."""
         named = [run for run in self.runs if self.in_focus(run)]
@@ -109,25 +127,29 @@ class Review:
         example = f" Findings are named like {next(iter(self.as_read.values())).address}." if self.as_read else ""
         raise WorkbenchError(f"{self.contest.layout.name} has no finding “{text}”.{example}")
 
-    def in_order(self) -> list[Item]:
-        """Every finding, labelled or not, in the order of the queue's groups."""
-        groups: dict[str, list[Item]] = {group: [] for group in GROUPS}
-        for key in self._order:
-            item = self.items[key]
-            groups[item.group].append(item)
-        return [item for group in groups.values() for item in group]
+    @property
+    def sections(self) -> Sections:
+        order = self._learned.keys()
+        if self._sections is None or self._sections.order is not order:
+            self._sections = Sections(order, self.items)
+        return self._sections
 
     def queue(self) -> list[Item]:
         """Every finding that has no current label, in the order to review them."""
-        return [item for item in self.in_order() if not item.label]
+        return [self.items[key] for key in self.sections.waiting()]
+
+    def items_of(self, run: str) -> list[Item]:
+        return [self.items[key] for key in self._by_run.get(run, ())]
 
     def orphans(self) -> list[Item]:
         """Labels whose finding has left the log."""
-        lost = self.ledger.subjects("label") - self.items.keys() if self.contest.complete else set()
+        lost = {key for key in self.ledger.subjects("label") if key not in self.items}
+        if not lost or not self.contest.complete:
+            return []
         names = {key: name for name, key in self.run_keys.items()}
         last_seen = {
             entry.key: Finding(names.get(run_key, run.name), entry.id, entry.title, fingerprint=entry.fingerprint)
-            for run_key, run in self.known.items()
+            for run_key, run in self.known().items()
             for entry in (run.entries[key] for key in sorted(lost) if key in run.entries)
         }
         for key in sorted(lost - last_seen.keys()):

@@ -41,8 +41,8 @@ class PlaceKeeper(QObject):
         run = item.finding.run if item else place.run
         if run in review.runs and review.in_focus(run) and (item or not place.key):
             selection.go(run, place.capture, place.key)
-        elif first := next((e for e in (*review.queue(), *review.in_order()) if review.in_focus(e.finding.run)), None):
-            selection.go_to_finding(first.key)
+        elif first := next((key for key in review.sections.listed() if review.in_focus(review.as_read[key].run)), None):
+            selection.go_to_finding(first)
         else:
             selection.go_to_run(next(filter(review.in_focus, review.runs)))
 

@@ -1,5 +1,6 @@
 """Ruling on findings: the details drafted for each, the verdict itself, and where to go next."""
 
+import itertools
 from typing import Any
 
 from msgspec import Struct
@@ -83,46 +84,45 @@ class Bench(QObject):
         self.changed.emit()
 
     def rule(self, verdict: Verdict) -> None:
-        item = self._selection.item
-        if item is None:
-            return
-        following = self._next_in_queue(item)
-        if self._save(verdict, following) and following is None:
-            left = self._session.review.queue()
-            self._session.said.emit(f"Saved. Nothing is left in the queue{' under this filter' if left else ''}.")
+        self._save(verdict, advance=True)
 
-    def _save(self, verdict: Verdict, then: str | None = None) -> bool:
+    def _save(self, verdict: Verdict, *, advance: bool = False) -> None:
         item, details = self._selection.item, self.details
         if item is None:
-            return False
+            return
         details = replace(details, severity=details.severity if verdict == "real" else None)
         details = replace(details, reason=details.reason if verdict == "not-a-bug" else None)
         seen = bool(item.votes) and (self.votes_seen or self.shows_votes(item))
+        waiting = () if item.label else self._session.review.sections.waiting()
+        skipped = set(itertools.takewhile(item.key.__ne__, waiting))
 
         def label(desk: Desk) -> None:
             desk.label(item.key, Ruling(verdict, **asdict(details), votes_shown=seen))
             self.drafts.pop(item.key, None)
             remark = ", unproven" if desk.review.items[item.key].basis == "unproven" else ""
-            self._session.said.emit(f"{item.finding.address}: {shown(verdict).lower()}{remark}. Saved.")
-            if then in desk.review.items:
-                self._selection.go_to_finding(then)
+            ending = " That was the last one in the list." if advance and not self._advance(skipped) else ""
+            self._session.said.emit(f"{item.finding.address}: {shown(verdict).lower()}{remark}. Saved.{ending}")
 
-        return self._session.attempt(label)
+        self._session.attempt(label)
 
-    def _next_in_queue(self, item: Item) -> str | None:
-        listed, order = self._session.listed, self._session.review.in_order()
-        place = next(number for number, each in enumerate(order) if each is item)
-        waiting = (each for each in order[place + 1 :] + order[:place] if not each.label and listed(each))
-        return next((each.key for each in waiting), None)
+    def _advance(self, skipped: set[str]) -> bool:
+        """To the head of the queue, but back to what the trustee has passed over only when nothing else is left."""
+        sections, listed = self._session.review.sections, self._session.listed
+        ahead = (key for key in listed(sections.waiting()) if key not in skipped)
+        key = next(
+            (key for key in itertools.chain(ahead, listed(sections.waiting())) if key != self._selection.key), None
+        )
+        if key:
+            self._selection.go_to_finding(key)
+        return key is not None
 
     def step(self, by: int) -> None:
         """Through the findings in the order that the queue lists them."""
-        session = self._session
-        order = [each for each in session.review.in_order() if session.listed(each) or each.key == self._selection.key]
-        keys = [each.key for each in sorted(order, key=lambda each: each.label is not None)]
-        place = keys.index(self._selection.key) + by if self._selection.key in keys else 0
-        if 0 <= place < len(keys):
-            self._selection.go_to_finding(keys[place])
+        keys = self._session.review.sections.listed()
+        place = keys.index(self._selection.key) if self._selection.key else -1
+        onward = keys[place + 1 :] if by > 0 else reversed(keys[: max(place, 0)])
+        if key := next(iter(self._session.listed(onward)), None):
+            self._selection.go_to_finding(key)
 
     def unlabel(self) -> None:
         if item := self._selection.item:

@@ -36,7 +36,7 @@ class Session(QObject):
         self.jobs = Jobs(self)
         self.jobs.failed.connect(self.failed)
         self.selection = Selection(self, lambda: desk.review, self.jobs)
-        self.listed: Callable[[Item], bool] = lambda _: True  # The queue's filter.
+        self.listed: Callable[[Iterable[str]], Iterable[str]] = iter  # The keys that pass the queue's filter.
         self.taggers: list[Callable[[Item], list[tuple[str, str]]]] = []  # More (words, colour) for queue rows.
         self._reading: Job | None = None
         self._poll = QTimer(self, interval=POLL_MS)

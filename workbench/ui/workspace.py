@@ -60,7 +60,7 @@ class Workspace(QStackedWidget):
         self._show_standing()
 
     def _show_standing(self) -> None:
-        left = sum(not item.label and item.group != "unanimous" for item in self.session.review.items.values())
+        left = self.session.review.sections.to_settle
         standing = markup.strong(f"{left:,} to settle" if left else "Nothing to settle")
         self.standing.say(markup.dotted([standing, self._saved and markup.tinted("muted", self._saved)]))
 

@@ -69,7 +69,7 @@ class Card(Panel):
 
     def _no_finding(self) -> Iterator[Markup]:
         run = self._session.selection.run
-        items = [item for item in self._session.review.items.values() if item.finding.run == run.id]
+        items = self._session.review.items_of(run.id)
         yield paragraph(run.id, "title")
         yield paragraph("Step through its captures with the arrow keys.", "muted")
         yield heading("Findings") if items else paragraph("Its log holds no findings.", "muted")

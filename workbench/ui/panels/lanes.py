@@ -47,9 +47,9 @@ def action_marks(run: Run) -> list[Mark]:
 def finding_marks(review: Review, run: Run) -> list[Mark]:
     """Each at its first cited capture. Those that share one stand side by side."""
     marks, crowd = [], dict[int, int]()
-    for item in review.items.values():
+    for item in review.items_of(run.id):
         finding = item.finding
-        if finding.run == run.id and finding.captures:
+        if finding.captures:
             index = review.position(run.id, finding.captures[0])
             if index is not None:
                 crowd[index] = crowd.get(index, -1) + 1

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect
@@ -11,7 +12,6 @@ from PySide6.QtWidgets import QMenu, QProgressBar
 from workbench.base.wording import counted
 from workbench.evidence.models import Run
 from workbench.review.items import Item
-from workbench.review.queue import GROUPS
 from workbench.review.words import shown
 from workbench.ui.kit import theme
 from workbench.ui.kit.rows import RowList
@@ -50,7 +50,9 @@ class Heading(NamedTuple):
     size: int
 
 
-Row = Heading | Item | Run
+Row = (
+    Heading | str | Item | Run
+)  # A finding is its key, so that filling the list makes no objects. An orphan is an item.
 
 
 class QueuePanel(Panel):
@@ -58,7 +60,6 @@ class QueuePanel(Panel):
         super().__init__("panel", 190)
         self._session, self._bench = session, bench
         self._folded: set[str] = set()
-        self._places: dict[str, int] = {}
         self._outdated = True
         self.field = Field("Filter findings", clearable=True)
         self.list: RowList[Row] = RowList("Queue", 44, self._paint, self._describe)
@@ -89,13 +90,14 @@ class QueuePanel(Panel):
         return menu
 
     def _narrow(self) -> None:
-        words, kind = self.field.text().casefold().split(), FILTERS[self._kinds.checkedAction().text()]
+        words, title = self.field.text().casefold().split(), self._kinds.checkedAction().text()
 
-        def listed(item: Item) -> bool:
+        def passes(key: str) -> bool:
+            item = self._session.review.items[key]
             said = f"{item.finding.address} {item.finding.title} {item.bug}".casefold() if words else ""
-            return bool(kind(item)) and all(word in said for word in words)
+            return bool(FILTERS[title](item)) and all(word in said for word in words)
 
-        self._session.listed = listed
+        self._session.listed = partial(filter, passes) if words or title != "All findings" else iter
         self._fill()
 
     def _outdate(self) -> None:
@@ -105,9 +107,9 @@ class QueuePanel(Panel):
 
     def _fill(self) -> None:
         review = self._session.review
-        sections: dict[str, list[Row]] = {name: [] for name in (*GROUPS, "done")}
-        for item in filter(self._session.listed, review.in_order()):
-            sections["done" if item.label else item.group].append(item)
+        sections: dict[str, list[Row]] = {
+            name: [*self._session.listed(keys)] for name, keys in review.sections.keys.items()
+        }
         listed = sum(map(len, sections.values()))
         sections |= {"orphans": [*review.orphans()], "runs": [*review.contest.runs]}
         rows: list[Row] = []
@@ -117,9 +119,7 @@ class QueuePanel(Panel):
                 heights[len(rows)] = 30
                 rows += [Heading(name, len(members)), *(() if name in self._folded else members)]
         self.list.show_rows(rows, heights)
-        self._places = {each.key: number for number, each in enumerate(rows) if isinstance(each, Item)}
-        self._places |= {run.id: len(rows) - n for n, run in enumerate(reversed(review.contest.runs), 1)}
-        done, total = sum(bool(item.label) for item in review.items.values()), len(review.items)
+        done, total = len(review.sections.keys["done"]), len(review.items)
         self._progress.setRange(0, max(total, 1))
         self._progress.setValue(done)
         filtered = f" · filter shows {listed:,}" if listed < total else ""
@@ -137,14 +137,21 @@ class QueuePanel(Panel):
 
     def _mark_place(self, *, reveal: bool) -> None:
         selection = self._session.selection
-        name = selection.key or ("" if "runs" in self._folded else selection.run.id)
-        self.list.move_to(self._places.get(name), reveal=reveal)
+        rows, runs = self.list.rows, self._session.review.contest.runs
+        number = rows.index(selection.key) if selection.key in rows else None
+        if not selection.key and "runs" not in self._folded:
+            number = len(rows) - len(runs) + [run.id for run in runs].index(selection.run.id)
+        self.list.move_to(number, reveal=reveal)
 
     def _go(self, each: Row) -> None:
         if isinstance(each, Run):
             self._session.selection.go_to_run(each.id)
-        elif isinstance(each, Item) and not each.orphan:
-            self._session.selection.go_to_finding(each.key)
+        elif isinstance(each, str) and each in self._session.review.items:
+            self._session.selection.go_to_finding(each)
+
+    def _resolved(self, each: Row) -> Heading | Item | Run | None:
+        """None for a finding that has gone, in the frame before the list is filled again."""
+        return self._session.review.items.get(each) if isinstance(each, str) else each
 
     def _open(self, each: Row | None) -> None:
         if isinstance(each, Heading):
@@ -152,12 +159,15 @@ class QueuePanel(Panel):
             self._folded ^= {each.name}
             self._fill()
             self.list.move_to(number)
-        elif isinstance(each, Item) and each.orphan:
+        elif isinstance(each, Item):
             from workbench.ui.dialogs.history import show_orphan
 
             show_orphan(self, self._session, each)
 
-    def _describe(self, each: Row) -> str:
+    def _describe(self, listed: Row) -> str:
+        each = self._resolved(listed)
+        if each is None:
+            return ""
         if isinstance(each, Heading):
             return f"{shown(each.name)}: {HINTS[each.name]}"
         if isinstance(each, Run):
@@ -180,7 +190,10 @@ class QueuePanel(Panel):
             tags += [(f"{theme.VERDICTS[vote][0]} {n}", theme.VERDICTS[vote][1]) for vote, n in tally.most_common()]
         return tags + [tag for tagger in session.taggers for tag in tagger(item)]
 
-    def _paint(self, painter: QPainter, box: QRect, each: Row) -> None:
+    def _paint(self, painter: QPainter, box: QRect, listed: Row) -> None:
+        each = self._resolved(listed)
+        if each is None:
+            return
         if isinstance(each, Heading):
             title = shown(each.name).upper() + ("  …" if each.name in self._folded else "")
             urgent = each.name in ("stale", "disputed", "orphans")
