@@ -141,6 +141,6 @@ def test_identities_are_inside_or_beside_the_contest(tmp_path, place):
     assert read_identities(layout) == {}
     write(tmp_path, {place: {"run-1": {"stack": "A", "nudges": "2", "driver": None}}})
     assert read_identities(layout) == {"run-1": Identity("A", nudges=2)}
-    write(tmp_path, {place: {"run-1": {"nudges": "many"}}})
+    write(tmp_path, {place: '```json\n{"run-1": {"nudges": "many"}}\n```\n'})
     with pytest.raises(WorkbenchError, match="For run-1, `nudges`"):
         read_identities(layout)

@@ -82,7 +82,7 @@ def test_each_format_gives_the_same_screen_however_it_was_saved(name, encoding):
     assert looks_like_tree(FORMATS[name])
 
 
-@pytest.mark.parametrize("wrap", ["{}", "# Page snapshot\n\n```yaml\n{}```\n\n# Test source\n[{{ }}]"])
+@pytest.mark.parametrize("wrap", ["{}", "---\n{}", "# Page snapshot\n\n```yaml\n{}```\n\n# Test source\n[{{ }}]"])
 def test_aria_yaml_keeps_text_as_written(wrap):
     nodes = parse_tree(wrap.format(ARIA).encode()).nodes
     assert [(node.role, node.label, node.value, node.depth) for node in nodes] == [
@@ -159,7 +159,7 @@ def test_a_failed_capture_is_called_one(text):
         ('<!DOCTYPE a [<!ENTITY b "c">]><hierarchy/>', "entities"),
         ("<hierarchy>" + "<node>" * (MAX_DEPTH + 2) + "</node>" * (MAX_DEPTH + 2) + "</hierarchy>", "deep"),
         ('{"children":[' * 5000, "deep"),
-        ("- list:\n" + "".join(" " * depth + "- list:\n" for depth in range(1, MAX_DEPTH + 2)), "deep"),
+        ("- list:\n" + "".join("  " * depth + "- list:\n" for depth in range(1, MAX_DEPTH + 2)), "deep"),
     ],
     ids=lambda value: value[:12],
 )

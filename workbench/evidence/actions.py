@@ -1,6 +1,7 @@
 """`actions.jsonl`."""
 
 import math
+import re
 from collections.abc import Callable
 from typing import get_args
 
@@ -16,10 +17,12 @@ _MOST_COMPLAINTS = 10
 
 def read_actions(text: str, find: Callable[[str], str | None]) -> tuple[list[Action], list[str]]:
     """The actions, and what is wrong with each line left out. `find` gives the id of a capture that a line names."""
+    if re.match(r"\s*\[\s*\{", text):
+        return [], ["This is a JSON array. Write one action on each line, with no brackets or commas between."]
     actions, complaints = [], []
     for number, line in enumerate(text.split("\n"), 1):
         try:
-            if line.strip():
+            if line.strip() and not line.lstrip().startswith(("#", "//", "```")):
                 actions.append(_action(load_json(line), find))
         except (WorkbenchError, msgspec.ValidationError) as error:
             complaints.append(f"Line {number} was left out. {str(error).replace('`$.', '`').rstrip('.')}.")
@@ -36,7 +39,7 @@ def _action(fields: object, find: Callable[[str], str | None]) -> Action:
         raise WorkbenchError(f"`do` should be one of {', '.join(get_args(Do))}.")
     words = {name: str(value) for name in _NEEDS.values() if type(value := fields.get(name)) in (str, int)}
     if "capture" in words:
-        if not (found := find(words["capture"])):
+        if not (found := find(words["capture"].strip())):
             raise WorkbenchError(f"The capture “{words['capture'][:80]}” is not in the run.")
         words["capture"] = found
     action = msgspec.convert(fields | words | {"do": do, "at": moment(fields.get("at"))}, Action, strict=False)

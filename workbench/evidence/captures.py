@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -118,7 +119,7 @@ class Drafts:
     def find(self, folder: str, name: str) -> str | None:
         """The id of the capture that a file in `folder` calls `name`, with or without a path or suffix."""
         below, stem, _ = names.split(name)
-        for base in (name[len(below) :], stem):
+        for base in (name[len(below) :], stem, stem.lower()):
             if len(self.by_base.get(base, ())) == 1:
                 return base
             if draft := self.near(folder + below, base):
@@ -150,7 +151,7 @@ class Drafts:
 
     def _screen(self, draft: Draft) -> str:
         if draft.screen and draft.screen != draft.base:
-            return re.sub(r"[\W_]+", "-", draft.screen.lower()).strip("-") or draft.base
+            return re.sub(r"[\W_]+", "-", unicodedata.normalize("NFC", draft.screen.lower())).strip("-") or draft.base
         first, _, visit = draft.base.rpartition("-")
         return first if visit.isdigit() and first in self.by_base else draft.base
 

@@ -17,6 +17,8 @@ def load_json(text: str, *, trailing_text: bool = False) -> Any:
         try:
             return msgspec.json.decode(text)
         except msgspec.DecodeError:
+            if text.lstrip().startswith("```"):  # A model wrote the file as it would answer.
+                text = re.sub(r"(?m)^```\w*$", "", text)
             # The standard parser also takes NaN and half an emoji, and names the line of a fault.
             decoder = json.JSONDecoder(strict=False)
             value, end = decoder.raw_decode(text, len(text) - len(text.lstrip()))

@@ -25,6 +25,7 @@ _SWIPES = {
     "right": ("10%,50%", "90%,50%"),
 }
 _OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
+_NOT_DONE = ("FAILED", "WARNED", "SKIPPED", "PENDING", "RUNNING")
 _BUTTONS = ("home", "lock", "back", "power", "volume_up", "volume_down")
 
 
@@ -55,7 +56,7 @@ def _flow(path: str, document: object, drafts: Drafts) -> Iterator[tuple[Action,
         linked = (names.split(text(artifact.get("path"))) for artifact in objects(result.get("artifacts")))
         if draft := next(filter(None, (drafts.near(folder + below, base) for below, base, _ in linked)), None):
             yield Action("capture", at=at), draft
-        done = result.get("status", "COMPLETED") == "COMPLETED"
+        done = text(result.get("status")).upper() not in _NOT_DONE
         for name, command in (mapping(result.get("evaluatedCommand")) or entry["command"]).items() if done else ():
             if name == "takeScreenshotCommand":
                 base = names.base_name(text(mapping(command).get("path"))).removesuffix(".png")

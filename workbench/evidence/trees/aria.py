@@ -19,7 +19,7 @@ _ROLES = re.compile(
     "|slider|spinbutton|status|strong|subscript|superscript|switch|tab|table|tablist|tabpanel|term|text|textbox|time"
     "|timer|toolbar|tooltip|tree|treegrid|treeitem"
 )
-_OPENING = re.compile(rf"""\s*+(?:#.*+\s*+)*+- '?(?:{_ROLES.pattern})(?:$|:| ["\[/])""", re.MULTILINE)
+_OPENING = re.compile(rf"""\s*+(?:(?:#|---).*+\s*+)*+- '?(?:{_ROLES.pattern})(?:$|:| ["\[/])""", re.MULTILINE)
 _FENCE = re.compile(r"^```ya?ml[ \t]*\n(.*?)(?:^```|\Z)", re.MULTILINE | re.DOTALL)
 _KEY = re.compile(r'([\w-]++)(?: ("(?:[^"\\]|\\.)*+"|/.*/))?((?: \[[^\[\]]*+\])*+)', re.DOTALL)
 _DETAILS = ("ref", "level", "checked", "pressed", "expanded", "selected", "active", "invalid", "url", "placeholder")
