@@ -1,6 +1,9 @@
 """Unblinding, and choosing what to score and compare."""
 
+from collections.abc import Sequence
+
 import msgspec
+from msgspec.structs import replace
 
 from workbench.base.errors import WorkbenchError
 from workbench.evidence.contest import read_identities
@@ -12,7 +15,7 @@ from workbench.review.review import Review
 from workbench.scoring.comparison import Comparison, Team, compare
 from workbench.scoring.panel import Panel, panel
 from workbench.scoring.scores import Standings, standings
-from workbench.scoring.sheet import Contestant, Sheet
+from workbench.scoring.sheet import Contestant, Sheet, sheet_of
 
 NO_IDENTITIES = "No identities.json in or beside the contest names any of its runs, so there are no stacks to show."
 
@@ -57,10 +60,21 @@ def team(sheet: Sheet, text: str) -> Team:
     raise WorkbenchError(f"“{text}” {fault}. {known} Runs are named like {sheet.runs[0].id}.")
 
 
-def compare_named(sheet: Sheet, first: str, second: str, *, batch: bool = False) -> Comparison:
+def compare_named(desk: Desk, first: str, second: str, unfinished: Sequence[str], *, batch: bool) -> Comparison:
+    """Naming a stack unblinds the trustee, unless the names are mistaken."""
+    sheet = sheet_of(desk.review)
+    if not (named_runs(sheet, first) and named_runs(sheet, second)):
+        sheet = sheet_of(desk.review, identities_of(desk.review))
+    for name in unfinished:
+        if not (failed := named_runs(sheet, name)):
+            raise WorkbenchError(f"There is no run “{name}”. Runs are named like {sheet.runs[0].id}.")
+        sheet = replace(sheet, runs=[replace(run, finished=False) if run in failed else run for run in sheet.runs])
     one, other = team(sheet, first), team(sheet, second)
-    if both := [run.id for run in one[1] if run in other[1]]:
-        raise WorkbenchError(f"{both[0]} is on both sides. Name two different stacks or runs.")
+    # Even the refusal of a stack against one of its own runs says who made that run.
+    if sheet.unblinded and one[0] != other[0]:
+        unblind(desk)
+    if any(run in other[1] for run in one[1]):
+        raise WorkbenchError(f"“{first}” and “{second}” share a run. Name two different stacks or runs.")
     return compare(sheet, one, other, batch=batch)
 
 

@@ -57,6 +57,11 @@ class Comparison(Struct, frozen=True):
     all: Gap
     blocking: Gap
 
+    @property
+    def costed(self) -> bool:
+        """Whether any run's tokens are known. None are while identities are sealed."""
+        return any(attempt.spend.tokens is not None for side in self.sides for attempt in side.attempts)
+
 
 def compare(sheet: Sheet, first: Team, second: Team, *, batch: bool = False) -> Comparison:
     key = [entry for entry in sheet.entries if entry.truth]

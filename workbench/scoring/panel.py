@@ -22,7 +22,7 @@ class Panel(Struct, frozen=True):
     judges: dict[str, Grade]
     families: dict[str, Grade]
     methods: dict[str, Grade]
-    majority: Grade  # The majority's vote, graded as if it were a judge's.
+    majority: Grade  # The commonest vote, graded as if it were a judge's.
     sample: Sample
     fleiss_kappa: Agreement
     krippendorff_alpha: Agreement
@@ -57,13 +57,13 @@ def panel(sheet: Sheet) -> Panel:
     def right(*groups: str) -> Share:
         return share((e.key, majority[e.key] == e.truth) for e in decided if e.panel in groups and e.key in majority)
 
-    as_one: list[Cast] = [(e, "real" if majority[e.key] else "not-a-bug") for e in labelled if e.key in majority]
+    as_one: list[Cast] = [(entry, _commonest(entry)) for entry in labelled if entry.votes]
     rated = [entry for entry in sheet.entries if len(entry.votes) > 1]
     return Panel(
         graded(judges),
         graded(families),
         graded(dict(sorted(methods.items()))),
-        grade(as_one, rests_on, majority),
+        grade(as_one, rests_on, {}),
         rests_on,
         _agreement([entry for entry in rated if len(entry.votes) == len(sheet.ballots)], replacing=True),
         _agreement(rated, replacing=False),
@@ -74,6 +74,12 @@ def panel(sheet: Sheet) -> Panel:
         share((entry.key, bool(entry.truth)) for entry in decided if entry.panel == "design-intent"),
         self_preference(sheet),
     )
+
+
+def _commonest(entry: Entry) -> Choice:
+    """A panel that is tied has not decided."""
+    (vote, count), *others = Counter(vote.vote for vote in entry.votes).most_common(2)
+    return "unsure" if others and others[0][1] == count else vote
 
 
 def _agreement(entries: Sequence[Entry], *, replacing: bool) -> Agreement:

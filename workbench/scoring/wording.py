@@ -105,18 +105,24 @@ def preference(found: Preference) -> str:
 
 
 def conclusions(comparison: Comparison) -> list[str]:
-    blocking = [_gap(comparison, comparison.blocking, "blocking bug")] if comparison.all.share is not None else []
-    return [_gap(comparison, comparison.all, "bug"), *blocking, *_caveats(comparison)]
+    blocking = (
+        [_gap(comparison, comparison.blocking, "blocking", "blocking bug")] if comparison.all.share is not None else []
+    )
+    return [_gap(comparison, comparison.all, "found", "bug"), *blocking, *_caveats(comparison)]
 
 
-def _gap(comparison: Comparison, gap: Gap, noun: str) -> str:
-    """`noun` is what the key is made of: `bug` or `blocking bug`."""
+def _gap(comparison: Comparison, gap: Gap, measure: str, noun: str) -> str:
     one, other = comparison.sides
     if not gap.key.value:
         return f"No label confirms a {noun} yet."
     if gap.share is None:
         return f"No run of {(other if one.finished else one).name} finished, so there is no gap in {noun}s to measure."
-    said = f"On {counted(gap.key.value, noun)}, {one.name} less {other.name} is {points(gap.share)} percentage points"
+    finds = "An average run of {} finds" if len(one.finished + other.finished) > 2 else "{} finds"
+    ours, theirs = ((side.mean(measure) or 0) / gap.key.value for side in comparison.sides)
+    said = (
+        f"{finds.format(one.name)} {ours:.0%} of the {counted(gap.key.value, noun)}, against {theirs:.0%} for "
+        f"{other.name}: a gap of {points(gap.share)} points"
+    )
     if gap.interval is None:
         return f"{said}. With one cluster there is no interval, so this may be chance."
     low, high = gap.interval.low, gap.interval.high

@@ -2,16 +2,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import click
-from msgspec.structs import replace
 
-from workbench.base.errors import WorkbenchError
 from workbench.base.prices import dollars
 from workbench.cli.common import columns, db_option, json_option, path_argument, report, warn_of
 from workbench.operations import scoring
 from workbench.operations.opening import opened
 from workbench.scoring import document, wording
 from workbench.scoring.comparison import Comparison
-from workbench.scoring.sheet import Sheet, sheet_of
 
 
 @click.command("compare")
@@ -30,26 +27,14 @@ def command(
     FIRST and SECOND are stacks, or runs such as run-1,run-4. Naming a stack unblinds you.
     """
     with opened(path, db) as desk:
-        sheet = sheet_of(desk.review)
-        if not (scoring.named_runs(sheet, first) and scoring.named_runs(sheet, second)):
-            sheet = sheet_of(desk.review, scoring.identities_of(desk.review))
-        comparison = scoring.compare_named(_without(sheet, unfinished), first, second, batch=batch)
-        if sheet.unblinded:
-            scoring.unblind(desk)
+        comparison = scoring.compare_named(desk, first, second, unfinished, batch=batch)
         warn_of(desk.review)
-    lines = [*columns(_table(comparison, sheet.unblinded)), "", *wording.conclusions(comparison)]
+    lines = [*columns(_table(comparison)), "", *wording.conclusions(comparison)]
     report(as_json, document.of_comparison(comparison), lines)
 
 
-def _without(sheet: Sheet, unfinished: tuple[str, ...]) -> Sheet:
-    for name in unfinished:
-        if not (failed := scoring.named_runs(sheet, name)):
-            raise WorkbenchError(f"There is no run “{name}”. Runs are named like {sheet.runs[0].id}.")
-        sheet = replace(sheet, runs=[replace(run, finished=False) if run in failed else run for run in sheet.runs])
-    return sheet
-
-
-def _table(comparison: Comparison, costed: bool) -> Iterator[tuple[object, ...]]:
+def _table(comparison: Comparison) -> Iterator[tuple[object, ...]]:
+    costed = comparison.costed
     found, blocking = f"Found of {comparison.all.key.value}", f"Blocking of {comparison.blocking.key.value}"
     yield "Side", "Run", found, blocking, "Unsupported", "Cost" if costed else ""
     for side in comparison.sides:

@@ -41,7 +41,7 @@ class ComparisonSection(QWidget):
         tables = page.beside(self.table, self._runs), page.beside(self.gaps, self._gaps)
         self.setLayout(column(title, top, *tables, self._words, spacing=6))
 
-    def show_result(self, comparison: Comparison | None, names: Sequence[str], *, costed: bool) -> None:
+    def show_result(self, comparison: Comparison | None, names: Sequence[str]) -> None:
         self.setVisible(comparison is not None)
         if comparison is None:
             return
@@ -51,7 +51,7 @@ class ComparisonSection(QWidget):
             menu.clear()
             for name in names:
                 menu.addAction(name.replace("&", "&&"), partial(self.choose, seat, name))
-        self._show_runs(comparison, costed)
+        self._show_runs(comparison)
         self._show_gaps({"All bugs": comparison.all, "Blocking bugs": comparison.blocking})
         self._words.say(markup.page(map(markup.paragraph, wording.conclusions(comparison))))
 
@@ -61,7 +61,7 @@ class ComparisonSection(QWidget):
         self.chosen = (other, name) if seat else (name, other)
         self.changed.emit()
 
-    def _show_runs(self, comparison: Comparison, costed: bool) -> None:
+    def _show_runs(self, comparison: Comparison) -> None:
         everything, blocking = comparison.all.key.value, comparison.blocking.key.value
         columns = [
             Column("Run", 130),
@@ -69,7 +69,7 @@ class ComparisonSection(QWidget):
             Column(f"Blocking of {blocking:,}", 104),
             Column("Unsupported", 92, "Claims labelled not a bug."),
             Column("No label yet", 92, "These claims count neither way."),
-            *([Column("Cost", 96)] if costed else []),
+            *([Column("Cost", 96)] if comparison.costed else []),
         ]
         lines = [
             (side, run, tint) for side, tint in zip(comparison.sides, COLOURS, strict=True) for run in side.attempts

@@ -122,7 +122,8 @@ def _rate(share: Share) -> Cell:
     value, interval = wording.percent(share.figure)
     if not share.keys:
         return Cell(value, colour="faint")
-    return Cell(value, share.keys, f"{interval} · {len(share.held):,}/{len(share.keys):,}", tip=wording.out_of(share))
+    tip = f"Right on {wording.out_of(share)}.{' Its mistakes are listed first.' if share.failed else ''}"
+    return Cell(value, share.keys, f"{interval} · {len(share.held):,}/{len(share.keys):,}", tip=tip)
 
 
 def _grade(name: str, grade: Grade, whole_panel: bool) -> list[Cell]:

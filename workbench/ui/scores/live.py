@@ -8,6 +8,7 @@ from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QLayout, QWidget
 
 from workbench.base.errors import WorkbenchError
+from workbench.base.wording import counted
 from workbench.operations import scoring
 from workbench.review.items import Item
 from workbench.review.words import shown
@@ -66,8 +67,8 @@ class LivePage(QWidget):
         self._again = False
         self._later = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._later.timeout.connect(self._compute)
-        self._waiting, self._notice = self.text(), self.text()
-        self._callout = frame("callout", column(self._notice, margins=(10, 4, 10, 7)))
+        self._waiting, self.notice = self.text(), self.text()
+        self._callout = frame("callout", column(self.notice, margins=(10, 4, 10, 7)))
         self._callout.hide()
         self.unblind = button("Unblind…", lambda: workspace.commands.run("unblind"))
         self.body = QWidget()
@@ -141,7 +142,7 @@ class LivePage(QWidget):
         if sheet.withheld:
             hidden = "Votes are hidden until you have ruled, so these figures leave out the panel’s word on the rest. "
             notices.append(markup.paragraph(hidden + markup.link("Show votes", "command", "hide-votes")))
-        self._notice.say(markup.page(notices))
+        self.notice.say(markup.page(notices))
         self._callout.setVisible(bool(notices))
         self.unblind.setVisible(not unblinded)
         if (asking := (scoring.packed(sheet), *self.options)) != self._asked:
@@ -166,10 +167,13 @@ class LivePage(QWidget):
         self._wait("The figures could not be worked out.")
         self.session.failed.emit(error)
 
-    def open(self, title: str, keys: Sequence[str]) -> None:
+    def open(self, title: str, keys: Sequence[str], about: str = "") -> None:
         items = self.session.review.items
         if found := [items[key] for key in dict.fromkeys(keys) if key in items]:
-            Picker(self, title, found, self._paint, _describe, self._go, accept="Go to it", height=44).open()
+            about = section(title, counted(len(found), "finding")) + (legend(about) if about else "")
+            Picker(
+                self, title, found, self._paint, _describe, self._go, accept="Go to it", about=about, height=44
+            ).open()
 
     def _go(self, item: Item) -> None:
         if item.key in self.session.review.items:

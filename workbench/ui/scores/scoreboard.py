@@ -84,7 +84,7 @@ class ScoreboardPage(LivePage):
         self._unsealed.setVisible(standings.stacks is not None)
         self.effort.show_rows((Column(kind, 130), *EFFORT), [*map(_effort, board.rows)])
         self._show_grid(standings.grid, board.rows)
-        self.comparison.show_result(comparison, [row.name for row in board.rows], costed=standings.stacks is not None)
+        self.comparison.show_result(comparison, [row.name for row in board.rows])
 
     def _summary(self, standings: Standings) -> str:
         title = self.link(counted(standings.bugs.value, "real bug"), "Real bugs", standings.bugs.keys)
@@ -178,7 +178,7 @@ def _effort(row: Row) -> list[Cell]:
     def of_runs(field: str, *, each: bool = False) -> Cell:
         values = [getattr(run.identity or Identity(), field) for run in row.runs]
         told = [wording.NONE if value in (None, "") else str(value) for value in values]
-        text = ", ".join(told if each else dict.fromkeys(told))
+        text = ", ".join(told if each else dict.fromkeys(str(value) for value in values if value)) or wording.NONE
         return Cell(text, row.keys, tip=text)
 
     return [

@@ -92,7 +92,7 @@ class _Painter(QStyledItemDelegate):
 
 
 class Table(QTableView):
-    opened = Signal(object)  # (A title, keys).
+    opened = Signal(object)  # (A title, keys, what they are).
 
     def __init__(self, name: str, row_height: int = ROW, most_rows: int = 1000) -> None:
         """It is as tall as its rows, and scrolls only past `most_rows`."""
@@ -142,9 +142,10 @@ class Table(QTableView):
         super().updateGeometries()
 
     def _open(self, index: QModelIndex) -> None:
-        if index.isValid() and (keys := self.cell(index.row(), index.column()).keys):
-            name = self.cell(index.row(), 0).text
-            self.opened.emit((f"{name} · {self.columns[index.column()].title}" if index.column() else name, keys))
+        if index.isValid() and (cell := self.cell(index.row(), index.column())).keys:
+            name, column = self.cell(index.row(), 0).text, self.columns[index.column()]
+            title = f"{name} · {column.title}" if index.column() and column.title else name
+            self.opened.emit((title, cell.keys, f"{column.tip} {cell.tip}".strip()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
