@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from tests.contests import entry, write_log
+from tests.contests import entry, write_capture, write_log
 from workbench.evidence.models import Finding
 from workbench.operations.opening import opened
 from workbench.review.statements import Ruling
@@ -92,9 +92,11 @@ def test_a_reversal_of_the_panels_ranking_is_called_out(build, rank, cli, score)
     assert "The panel put run-1 above run-2, but their nets are −1 and +1." in cli("score", folder).stdout
 
 
-def test_coverage_is_of_the_stops_where_the_contest_names_them(contest, score):
+def test_coverage_is_of_the_stops_or_else_of_the_screens_that_any_run_saw(contest, score):
+    write_capture(contest / "run-2", "news", 4)
+    assert score(contest)["runs"]["run-1"]["coverage"] == {"reached": 3, "of": 4}
     (contest / "contest.toml").write_text('stops = ["Home", "Mark", "Order"]')
-    assert score(contest)["runs"]["run-1"]["coverage"] == {"reached": ["Home", "Order"], "missed": ["Mark"]}
+    assert score(contest)["runs"]["run-1"]["coverage"] == {"reached": 2, "of": 3}
 
 
 def test_identities_stay_sealed_until_asked_for_and_later_labels_say_that_they_were(build, cli):

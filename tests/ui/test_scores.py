@@ -133,3 +133,12 @@ def test_a_lone_run_with_no_judges_has_both_pages(sit_down, tmp_path):
     trustee = sit_down(tmp_path / "run")
     assert "No bug stands as real yet" in trustee.reads(turn(trustee, "Ctrl+2"))
     assert "No judge has voted" in trustee.reads(turn(trustee, "Ctrl+3"))
+
+
+def test_a_dot_of_a_plot_opens_its_findings(sit_down, contest):
+    trustee = sit_down(contest)
+    dots = turn(trustee, "Ctrl+2").plot.dots
+    view = dots.getViewWidget()
+    place = view.mapFromScene(dots.mapToScene(dots.points()[-1].pos()))
+    QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    assert [item.finding.address for item in trustee.dialog(Picker).list.rows] == ["run-2/F2"]

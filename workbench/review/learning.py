@@ -45,9 +45,10 @@ class LearnedOrder:
         return self._keys
 
     def _to_fit(self) -> list[tuple[str, str, bool]]:
-        """The same until the labels have grown by about a tenth, so that the list seldom shifts."""
+        """The same until the labels have grown by about a tenth, or later doubled, so that the list seldom shifts."""
         count = len(self._examples)
-        count -= count % (1 << max(count.bit_length() - 4, 0))
+        digits = 4 if count < 512 else 1
+        count -= count % (1 << max(count.bit_length() - digits, 0))
         return sorted(self._examples.values())[: count : math.ceil(count / MOST_EXAMPLES) or 1]
 
     def _pattern(self, key: str) -> Pattern:

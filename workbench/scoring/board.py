@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from workbench.scoring.effort import Coverage, Spend, coverage, spend
+from workbench.scoring.effort import Coverage, Spend, spend, together
 from workbench.scoring.figures import Count, bugs, components, findings, grouped
 from workbench.scoring.rankings import places
 from workbench.scoring.sheet import Contestant, Entry, Sheet
@@ -95,12 +95,11 @@ def unmerged_twins(sheet: Sheet) -> list[tuple[Entry, Entry]]:
     return [(live[one], live[other]) for one, other in pairs if live[one].bug != live[other].bug]
 
 
-def board(sheet: Sheet, sides: Mapping[str, Sequence[Contestant]]) -> Board:
+def board(sheet: Sheet, sides: Mapping[str, Sequence[Contestant]], covered: Mapping[str, Coverage]) -> Board:
     by_run = grouped((entry for entry in sheet.entries if entry.stance), lambda entry: entry.run)
     blocking = {entry.bug for entry in sheet.entries if entry.blocking}
     merged = components((one.bug, other.bug) for one, other in unmerged_twins(sheet))
     placed = places(sheet.ballots)
-    seen = sorted({screen for run in sheet.runs for screen in run.screens})
 
     def row(name: str, runs: Sequence[Contestant]) -> Row:
         entries = [entry for run in runs for entry in by_run[run.id]]
@@ -123,7 +122,7 @@ def board(sheet: Sheet, sides: Mapping[str, Sequence[Contestant]]) -> Board:
             undecided=findings(e for e in claims if e.stands is None or (e.stands and e.bug in merged)),
             span=_span([(entry.bug, entry.stands) for entry in claims], merged),
             widest=_span([(entry.bug, entry.truth) for entry in claims], merged),
-            coverage=coverage(runs, sheet.stops, seen),
+            coverage=together([covered[run.id] for run in runs]),
             spend=spend(runs),
             panel_place=fmean(own_places) if own_places else None,
         )

@@ -48,7 +48,7 @@ def _row(board: Board, row: Row) -> Document:
         "best_net": row.span.best,
         "rank": board.ranks[row.name],
         "panel_rank": board.panel_ranks.get(row.name),
-        "coverage": row.coverage._asdict(),
+        "coverage": {"reached": len(row.coverage.reached), "of": len(row.coverage.wanted)},
         "unfinished": [run.id for run in row.runs if not run.finished],
     }
     if identities := {run.id: asdict(run.identity) for run in row.runs if run.identity}:

@@ -1,23 +1,26 @@
 """How much of the app the runs saw, and what they cost."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
 from workbench.base import prices
-from workbench.evidence.models import Identity
-from workbench.scoring.sheet import Contestant
+from workbench.evidence.models import Identity, Run
+from workbench.scoring.sheet import Contestant, Sheet
 
 
 class Coverage(NamedTuple):
     """Of the contest's stops or, where it names none, of the screens that any run captured."""
 
-    reached: tuple[str, ...]
-    missed: tuple[str, ...]
+    reached: frozenset[str]
+    wanted: Sequence[str]
+
+    @property
+    def missed(self) -> Iterator[str]:
+        return (each for each in self.wanted if each not in self.reached)
 
     def __str__(self) -> str:
-        return f"{len(self.reached)}/{len(self.reached + self.missed)}" if self.reached or self.missed else "–"
+        return f"{len(self.reached):,}/{len(self.wanted):,}" if self.wanted else "–"
 
 
 class Spend(NamedTuple):
@@ -28,17 +31,28 @@ class Spend(NamedTuple):
     cost_per_run: Decimal | None
 
 
-def coverage(runs: Sequence[Contestant], stops: Sequence[str], seen: Sequence[str]) -> Coverage:
-    screens = {screen for run in runs for screen in run.screens}
-    if stops:
-        names = "".join(map(_words, screens))
-        screens = {stop for stop in stops if _words(stop) in names}
-    wanted = stops or seen
-    return Coverage(tuple(s for s in wanted if s in screens), tuple(s for s in wanted if s not in screens))
+def coverages(sheet: Sheet) -> dict[str, Coverage]:
+    """By run."""
+    wanted: Sequence[str] = sheet.stops
+    if wanted:
+        reached = {run.id: _stops_reached(run.screens, wanted) for run in sheet.runs}
+    else:
+        reached = {run.id: {each.screen or each.id for each in run.screens.captures} for run in sheet.runs}
+        wanted = sorted(set().union(*reached.values()))
+    return {run: Coverage(frozenset(own), wanted) for run, own in reached.items()}
 
 
-def _words(name: str) -> str:
-    return " {} ".format(" ".join(re.findall(r"[^\W_]+", name.casefold())))
+def _stops_reached(run: Run, stops: Sequence[str]) -> set[str]:
+    """As the audit finds them."""
+    from workbench.audit.conduct import Stops
+    from workbench.audit.evidence import Evidence
+
+    found = Stops(Evidence(run))
+    return {stop for stop in stops if found.capture_of(stop, stops)}
+
+
+def together(parts: Sequence[Coverage]) -> Coverage:
+    return Coverage(frozenset().union(*(part.reached for part in parts)), parts[0].wanted)
 
 
 def spend(runs: Sequence[Contestant], *, batch: bool = False) -> Spend:

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from workbench.scoring.board import Board, Bug, board, real_bugs, unmerged_twins
+from workbench.scoring.effort import coverages
 from workbench.scoring.figures import Count, bugs, findings
 from workbench.scoring.panel import Panel, panel
 from workbench.scoring.sheet import Sheet
@@ -25,10 +26,10 @@ class Scores(Struct, frozen=True):
 
 
 def standings(sheet: Sheet) -> Standings:
-    twins = unmerged_twins(sheet)
+    twins, covered = unmerged_twins(sheet), coverages(sheet)
     return Standings(
-        board(sheet, {run.id: [run] for run in sheet.runs}),
-        board(sheet, sheet.stacks) if sheet.unblinded else None,
+        board(sheet, {run.id: [run] for run in sheet.runs}, covered),
+        board(sheet, sheet.stacks, covered) if sheet.unblinded else None,
         real_bugs(sheet),
         bugs(entry for entry in sheet.entries if entry.stands),
         findings(entry for entry in sheet.entries if entry.truth is not None),

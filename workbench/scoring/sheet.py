@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from workbench.evidence.models import Ballot, Identity, Run, Stance, Verdict, Vote
+from workbench.evidence.models import Ballot, Identity, Log, Run, Stance, Verdict, Vote
 from workbench.evidence.vocabulary import address
 from workbench.review.items import Item
 from workbench.review.queue import Group
@@ -42,7 +42,7 @@ class Contestant(Struct, frozen=True):
     """One run."""
 
     id: str
-    screens: frozenset[str]
+    screens: Run  # Only what tells where it went.
     finished: bool
     identity: Identity | None  # None while sealed.
 
@@ -87,8 +87,8 @@ def sheet_of(
     runs = [
         Contestant(
             run.id,
-            frozenset(capture.screen or capture.id for capture in run.captures),
-            left_a_log(run) and not review.ledger.current("unfinished", review.run_keys[run.id]),
+            _screens(run),
+            _left_a_log(run) and not review.ledger.current("unfinished", review.run_keys[run.id]),
             named.get(address(run.id)),
         )
         for run in review.contest.runs
@@ -97,7 +97,7 @@ def sheet_of(
         entries,
         runs,
         [replace(ballot, votes=(), ranking=() if withheld else ballot.ranking) for ballot in review.ballots],
-        review.contest.rules.stops,
+        tuple(dict.fromkeys(review.contest.rules.stops)),
         dict(review.ledger.every("family", str)),
         dict(review.ledger.every("ticket", str)),
         [(key, twin) for key, others in (twins or {}).items() for twin in others],
@@ -105,7 +105,13 @@ def sheet_of(
     )
 
 
-def left_a_log(run: Run) -> bool:
+def _screens(run: Run) -> Run:
+    first = {capture.screen or capture.id: capture for capture in reversed(run.captures)}
+    logs = tuple(Log(log.path, "", blocks=log.blocks) for log in run.logs)
+    return Run(run.id, run.folder, tuple(reversed(first.values())), logs=logs)
+
+
+def _left_a_log(run: Run) -> bool:
     return bool(run.findings) or any(log.text.strip() for log in run.logs)
 
 

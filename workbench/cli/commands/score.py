@@ -29,12 +29,12 @@ def command(path: Path, unblind: bool, db: str | None, as_json: bool) -> None:
     with opened(path, db) as desk:
         review = desk.review
         identities = scoring.identities_of(review) if unblind else {}
+        scores = score(sheet_of(review, identities, likely_twins(review.as_read)))
         if identities:
             scoring.unblind(desk)
         elif unblind:
             say(scoring.NO_IDENTITIES, aside=True)
         warn_of(review)
-    scores = score(sheet_of(review, identities, likely_twins(review.as_read)))
     value = document.of_scores(scores) | {"problems": review.problems}
     if unblind:
         value.setdefault("stacks", {})

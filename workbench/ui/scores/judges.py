@@ -20,14 +20,14 @@ from workbench.ui.workspace import Workspace
 
 GRADES = (
     Column("Graded", 60, "Findings where both vote and label are real or not a bug."),
-    Column("Accuracy", 112, "How often the vote matched the label."),
-    Column("Precision", 112, "Of those that it called real, how many were."),
-    Column("Recall", 112, "Of the real ones, how many it called real."),
+    Column("Accuracy", 122, "How often the vote matched the label."),
+    Column("Precision", 122, "Of those that it called real, how many were."),
+    Column("Recall", 122, "Of the real ones, how many it called real."),
     Column("Cohen’s kappa", 98, "Agreement with the labels beyond chance: 0 is guessing, and 1 perfect."),
     Column("All findings", 80, "Accuracy estimated for all findings, with the spot check standing for the unanimous."),
     Column("Deferred", 66, "Design-intent and unsure votes on labelled findings."),
     Column("Were real", 72, "Real bugs that it deferred."),
-    Column("In minority", 84, "How often it was right when it was in the minority."),
+    Column("Right outvoted", 96, "How often it was right when it was in the minority."),
 )
 KINDS = {"Judges": "Judge", "Families": "Family", "Methods": "Method"}
 
@@ -36,7 +36,7 @@ class JudgesPage(LivePage):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, judges_job, self._show)
         self.switch = Switch(*KINDS)
-        self.table, self.plot = Table("Grades"), Plot("Accuracy, with its interval", 220)
+        self.table, self.plot = Table("Grades"), Plot("Accuracy, with its interval", 190)
         self._headline, self._footer, key = self.text(), self.text(SECTION // 2), self.text()
         key.say(legend("Intervals are 95%", "● accuracy on the labels", "○ estimated for all findings"))
         self._tiles = [self.text(SECTION // 2) for _ in range(5)]
@@ -123,7 +123,7 @@ def _rate(share: Share) -> Cell:
     if not share.keys:
         return Cell(value, colour="faint")
     tip = f"Right on {wording.out_of(share)}.{' Its mistakes are listed first.' if share.failed else ''}"
-    return Cell(value, share.keys, f"{interval} · {len(share.held):,}/{len(share.keys):,}", tip=tip)
+    return Cell(value, share.keys, f"{interval} · {len(share.held)}/{len(share.keys)}", tip=tip)
 
 
 def _grade(name: str, grade: Grade, whole_panel: bool) -> list[Cell]:

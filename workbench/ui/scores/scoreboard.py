@@ -1,5 +1,6 @@
 """The Scoreboard page."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 from PySide6.QtWidgets import QWidget
@@ -21,7 +22,7 @@ from workbench.ui.scores.plot import Bar, Dot, Plot, round_ticks
 from workbench.ui.scores.table import Cell, Column, Table, count_cell
 from workbench.ui.workspace import Workspace
 
-REVERSALS_SHOWN = 3
+REVERSALS_SHOWN, MISSED_SHOWN = 3, 20
 STANDINGS = (
     Column("Net", 56, "Distinct real bugs claimed, less false alarms."),
     Column("Verified", 62, "The net, with credit only for claims that name a method."),
@@ -55,13 +56,16 @@ class ScoreboardPage(LivePage):
         self.table, self.plot = Table("Standings"), Plot("Net, with its worst and best", 240)
         self.effort, self.grid = Table("Cost and circumstances", 30), Table("Bugs against runs", 30, most_rows=16)
         self.comparison = ComparisonSection(self)
-        self._headline, self._verdict = self.text(), self.text()
+        self._headline, self._verdict, key = self.text(), self.text(), self.text()
+        key.say(
+            legend("● net", "○ verified net", "thick bar: worst to best", "thin bar: if provisional votes fall too")
+        )
         self._grid_title, effort_title = self.text(SECTION), self.text(SECTION)
         effort_title.say(section("Cost and circumstances", "These decide contests too."))
         self._unsealed = QWidget()
         self._unsealed.setLayout(column(effort_title, self.beside(self.effort)))
         self.arrange(
-            *(self._headline, self.switch, self.beside(self.table, self.plot), self._verdict, self._unsealed),
+            *(self._headline, self.switch, self._verdict, self.beside(self.table, self.plot), key, self._unsealed),
             *(column(self._grid_title, self.beside(self.grid)), self.comparison),
         )
         self.switch.changed.connect(self._choose)
@@ -78,9 +82,12 @@ class ScoreboardPage(LivePage):
         board, kind = by_stack or standings.runs, "Stack" if by_stack else "Run"
         self.switch.setVisible(standings.stacks is not None)
         self._headline.say(self._summary(standings))
-        self.table.show_rows((Column(kind, 130), *STANDINGS), [_standing(board, row) for row in board.rows])
+        reversed_ = {name for each in board.reversals for name in (each.favoured, each.ahead)}
+        lines = [_standing(board, row, row.name in reversed_) for row in board.rows]
+        self.table.show_rows((Column(kind, 130), *STANDINGS), lines)
         self._plot(board.rows)
         self._verdict.say(markup.page(self._verdicts(board)))
+        self._verdict.setVisible(len(board.rows) > 1)
         self._unsealed.setVisible(standings.stacks is not None)
         self.effort.show_rows((Column(kind, 130), *EFFORT), [*map(_effort, board.rows)])
         self._show_grid(standings.grid, board.rows)
@@ -112,7 +119,6 @@ class ScoreboardPage(LivePage):
             yield markup.paragraph(markup.tinted("warning", "⚠ ") + title + ": " + wording.reversal(board, each))
         if (more_reversals := len(board.reversals) - REVERSALS_SHOWN) > 0:
             yield markup.paragraph(f"{more_reversals:,} more are marked ⚠ under Panel.", "muted")
-        yield legend("● net", "○ verified net", "thick bar: worst to best", "thin bar: if provisional votes fall too")
 
     def _plot(self, rows: Sequence[Row]) -> None:
         bars: list[Bar] = []
@@ -153,14 +159,13 @@ def _finder(bug: Bug, row: Row) -> Cell:
     return Cell("·" if finished else "", colour="faint", tip="not found" if finished else "did not finish")
 
 
-def _standing(board: Board, row: Row) -> list[Cell]:
+def _standing(board: Board, row: Row, reversed_: bool) -> list[Cell]:
     def net(count: Count, strong: bool) -> Cell:
         return Cell(wording.signed(count.value), count.keys, strong=strong)
 
     about = [run.id if run.stack == row.name else run.stack for run in row.runs if run.identity]
     about += ["did not finish"] if not any(run.finished for run in row.runs) else []
-    place, missed = board.panel_ranks.get(row.name), row.coverage.missed
-    reversed_ = any(row.name in each[:2] for each in board.reversals)
+    place, missed = board.panel_ranks.get(row.name), [*itertools.islice(row.coverage.missed, MISSED_SHOWN)]
     counts = row.real, row.blocking, row.false_alarms, row.honest_dismissals, row.wrong_dismissals, row.provisional
     return [
         Cell(f"{board.ranks[row.name]}. {row.name}", row.keys, ", ".join(about), strong=True),
