@@ -15,7 +15,7 @@ from workbench.ui.kit import theme
 from workbench.ui.window import Window, open_desk, recent_paths
 
 
-def run(path: Path | None, url: str | None) -> None:
+def start(path: Path | None, url: str | None) -> tuple[QApplication, Window]:
     # Nothing here draws with OpenGL or multiplies matrices, and each would cost tens of megabytes to set up.
     os.environ.setdefault("QT_XCB_GL_INTEGRATION", "none")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -36,4 +36,9 @@ def run(path: Path | None, url: str | None) -> None:
     window.show()
     gc.freeze()  # What is here now stays, and a full collection of it would cost several frames.
     sys.setswitchinterval(0.001)  # So that an import on a thread hands back to the UI thread promptly.
+    return app, window
+
+
+def run(path: Path | None, url: str | None) -> None:
+    app, _window = start(path, url)
     app.exec()

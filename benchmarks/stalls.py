@@ -1,0 +1,60 @@
+"""Prints the longest that the window's thread is held, in milliseconds, during each of a trustee's tasks."""
+
+import itertools
+import json
+import sys
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from workbench.ui.app import start
+
+TASKS = {
+    "filling in after launch": [],
+    "stepping": ["Right", "Left"] * 5 + ["J", "K"] * 3,
+    "labelling and undo": ["1", "2", "Ctrl+Z", "Ctrl+Z"],
+    "log": ["L", "Right", "J", "L"],
+    "same-bug list": ["D", "Escape"],
+    "search": ["Ctrl+F", *"price", "Escape"],
+    "scoreboard, judges": ["Ctrl+2", "Ctrl+3", "Ctrl+1"],
+    "reload": ["F5"],
+}
+
+
+def main() -> None:
+    _app, window = start(Path(sys.argv[1]), None)
+    assert window.workspace
+    jobs, ticks = window.workspace.session.jobs, [time.perf_counter()]
+    clock = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    clock.timeout.connect(lambda: ticks.append(time.perf_counter()))
+
+    def until_idle() -> None:
+        loop, quiet = QEventLoop(), 0
+        while quiet < 3:
+            QTimer.singleShot(100, loop.quit)
+            loop.exec()
+            quiet = quiet + 1 if jobs.idle else 0
+
+    window.workspace.ready.connect(clock.start)
+    window.workspace.ready.connect(ticks.clear)
+    stalls = {}
+    for task, keys in TASKS.items():
+        until_idle()
+        for key in keys:
+            target = QApplication.activeModalWidget() or window
+            target.activateWindow()
+            until_idle()
+            QTest.keySequence(QApplication.focusWidget() or target, QKeySequence(key))
+        until_idle()
+        stalls[task] = 1000 * max(later - earlier for earlier, later in itertools.pairwise(ticks))
+        del ticks[:-1]
+    window.close()
+    print(json.dumps(stalls))
+
+
+if __name__ == "__main__":
+    main()
