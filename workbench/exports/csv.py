@@ -1,36 +1,53 @@
 """Labels as a spreadsheet. A cell that holds a structure holds JSON; proofs come without their captures."""
 
 import csv
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from workbench.base.errors import WorkbenchError
+from workbench.evidence.models import Identity
 from workbench.evidence.table import as_cell, from_cell, read_table
+from workbench.exports.truth import Progress, Truth
 from workbench.review.records import Record
 
-COLUMNS = [name for name in Record.__struct_fields__ if name != "files"]
+COLUMNS = [name for name in Record.__struct_fields__ if name not in ("identity", "files")]
 _STRUCTURES = {"spot", "evidence", "proofs", "related", "supersedes"}
+# What reading a table would change or trim is written as Excel's own files write it: _x000D_.
+_FRAGILE = re.compile(r"[\x00-\x08\x0b-\x1f\ufeff]|\s\Z|_(?=x[0-9A-F]{4})")
+_ENCODED = re.compile(r"_x(?!D[89A-F])([0-9A-F]{4})_")
 
 
-def write(records: Iterable[Record], file: Path) -> None:
+def write(truth: Truth, file: Path) -> Iterator[Progress]:
+    who = () if truth.identities is None else Identity.__struct_fields__
     with file.open("w", encoding="utf-8", newline="") as out:
         table = csv.writer(out)
-        table.writerow(COLUMNS)
-        table.writerows([_cell(getattr(record, name)) for name in COLUMNS] for record in records)
+        table.writerow([*COLUMNS, *(f"identity.{name}" for name in who)])
+        for progress, record in truth.records(lambda _: None):
+            values = [*(getattr(record, name) for name in COLUMNS), *(getattr(record.identity, name) for name in who)]
+            table.writerow(map(_cell, values))
+            yield progress
 
 
 def _cell(value: object) -> str:
     if isinstance(value, str):
-        return as_cell(value)
+        return as_cell(_FRAGILE.sub(lambda fragile: f"_x{ord(fragile[0]):04X}_", value))
     return "" if value in (None, (), {}) else msgspec.json.encode(value).decode()
 
 
+def _text(cell: str) -> str:
+    return _ENCODED.sub(lambda code: chr(int(code[1], 16)), from_cell(cell))
+
+
 def read(text: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    csv.field_size_limit(max(len(text), csv.field_size_limit()))  # A finding's proofs can be over the usual limit.
     for line, cells in read_table(text, required=("finding", "verdict")):
-        row: dict[str, Any] = {name: from_cell(cell) for name, cell in cells.items() if cell.strip()}
+        row: dict[str, Any] = {
+            name: cell if name in _STRUCTURES else _text(cell) for name, cell in cells.items() if cell.strip()
+        }
         for name in _STRUCTURES & row.keys():
             try:
                 row[name] = msgspec.json.decode(row[name])

@@ -1,37 +1,109 @@
-"""Writes the ground truth to a file."""
+"""Writes the ground truth to a file or a folder, whole or not at all."""
 
-from collections.abc import Callable, Iterable
+import contextlib
+import importlib
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct
 
 from workbench.base.errors import WorkbenchError
-from workbench.base.files import replacing
-from workbench.exports import csv, jsonl
+from workbench.base.wording import counted
+from workbench.evidence.models import Identity
+from workbench.evidence.vocabulary import address
+from workbench.exports.destination import refuse_the_contest, replacing_file, replacing_folder
+from workbench.exports.truth import Progress, Truth
+from workbench.operations import scoring
 from workbench.operations.desk import Desk
-from workbench.review.records import Record, records
-
-FORMATS: dict[str, Callable[[Iterable[Record], Path], None]] = {"jsonl": jsonl.write, "csv": csv.write}
-
-
-def export(desk: Desk, form: str, out: Path, *, provisional: bool = False) -> int:
-    """Returns how many records were written."""
-    _refuse_to_overwrite_evidence(desk, out.resolve())
-    rows = list(records(desk.review, desk.blob, provisional=provisional))
-    with replacing(out) as scratch:
-        FORMATS[form](rows, scratch)
-    return len(rows)
+from workbench.operations.opening import opened
+from workbench.operations.source import source_folder
+from workbench.review.review import Review
 
 
-def _refuse_to_overwrite_evidence(desk: Desk, out: Path) -> None:
-    contest = desk.review.contest
-    root = Path(contest.layout.root).resolve()
-    kept = [root / name for name in ("review.db", "contest.toml", "identities.json")]
-    if isinstance(desk.database.place, Path):
-        kept.append(desk.database.place.resolve())
-    for run in contest.runs:
-        folder = Path(run.folder).resolve()
-        if out.is_relative_to(folder):
-            names = ["actions.jsonl", *(log.path for log in run.logs)]
-            names += (name for capture in run.captures for name in (capture.image, capture.tree) if name)
-            kept += (folder / name for name in names)
-    if out in kept or out.is_relative_to(root / "judges"):
-        raise WorkbenchError(f"{out} is part of the contest, which an export never changes. Choose another place.")
+class Format(NamedTuple):
+    """Its writer is `write` in the module of `workbench.exports` that has its name."""
+
+    noun: str  # What it holds.
+    ending: str  # Empty for a folder.
+    every_label: bool = False  # Stale and disputed ones too, marked as such, and provisional votes on request.
+
+
+FORMATS = {
+    "jsonl": Format("record", ".jsonl", every_label=True),
+    "csv": Format("record", ".csv", every_label=True),
+    "inspect": Format("sample", ""),
+    "imagefolder": Format("row", ""),
+    "bugs": Format("ticket", ""),
+    "report": Format("contested finding", ".html"),
+}
+
+
+class Order(Struct, frozen=True):
+    contest: Path  # As the user named it.
+    form: str
+    out: Path
+    provisional: bool = False
+    identities: bool = False
+
+
+class Written(Struct, frozen=True):
+    format: str
+    path: str
+    records: int
+    left_out: dict[str, int]  # Labelled findings, by the reason.
+    identities: bool
+
+    def __str__(self) -> str:
+        what = counted(self.records, FORMATS[self.format].noun)
+        left = ", ".join(f"{count:,} {reason}" for reason, count in self.left_out.items())
+        said = f"Wrote {f'a report with {what}' if self.format == 'report' else what} to {self.path}"
+        return f"{said}. Labels left out: {left}." if left else f"{said}."
+
+
+def export_job(order: Order, url: str | None) -> Iterator[Progress | Written]:
+    """It reads the contest afresh, so the window hands over nothing large and the checksums are of this moment."""
+    with opened(order.contest, url) as desk:
+        yield from export(desk, order)
+
+
+def export(desk: Desk, order: Order) -> Iterator[Progress | Written]:
+    """Yields how far it has got, and last what was written."""
+    review, form, out = desk.review, FORMATS[order.form], order.out.expanduser().resolve()
+    identities = _identities(review) if order.identities else None
+    truth = Truth(review, desk.blob, source_folder(review.contest), identities, order.provisional)
+    kept = [each for each in (order.contest, desk.database.place, truth.source) if isinstance(each, Path)]
+    refuse_the_contest(out, review.contest.layout, kept, folder=not form.ending)
+    if not out.parent.is_dir():
+        raise WorkbenchError(f"There is no folder {out.parent} to write {out.name} in. Make it, or choose another.")
+    count = 0
+    with contextlib.ExitStack() as placing:
+        for progress in _writing(order.form, truth, out, placing):
+            count += 1
+            if progress.done % max(1, progress.total // 100) == 0:
+                yield progress
+        if identities:  # Before anybody can read them, and not if the export failed.
+            scoring.unblind(desk)
+    left_out = {} if form.every_label else dict(truth.unsettled())
+    if order.form == "imagefolder" and (unseen := len(truth.settled()) - count):
+        left_out["with no screenshot"] = unseen
+    elif order.form == "report":
+        left_out.pop("unsure", None)
+    yield Written(order.form, str(order.out), count, left_out, bool(identities))
+
+
+def _writing(form: str, truth: Truth, out: Path, placing: contextlib.ExitStack) -> Iterator[Progress]:
+    """What it writes takes its place when `placing` closes."""
+    writer = importlib.import_module(f"workbench.exports.{form}")  # Only now: some need Pillow or Jinja.
+    if form == "inspect" and out.suffix.lower() == ".jsonl":
+        images = out.with_name(f"{out.stem}-images")
+        file, folder = map(placing.enter_context, (replacing_file(out), replacing_folder(images)))
+        yield from writer.write_samples(truth, file, folder, images.name)
+    else:
+        replacing = replacing_file if FORMATS[form].ending else replacing_folder
+        yield from writer.write(truth, placing.enter_context(replacing(out)))
+
+
+def _identities(review: Review) -> dict[str, Identity]:
+    runs = {address(run): run for run in review.runs}
+    return {runs[address(run)]: who for run, who in scoring.identities_of(review).items()}

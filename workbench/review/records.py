@@ -1,12 +1,12 @@
 """A label as it leaves the store: readable on its own, and whole enough to be imported again."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 
-from workbench.evidence.models import Method, Stance, Verdict
+from workbench.evidence.models import Identity, Method, Stance, Verdict
 from workbench.review.additions import cited_checksums
 from workbench.review.events import Event
 from workbench.review.items import Basis, Item, Label
@@ -16,17 +16,18 @@ from workbench.review.review import Review
 from workbench.review.statements import Reason, Severity, Spot
 
 VERSION = 1
+EventId = Annotated[str, Meta(pattern=r"^[\w-]{0,36}\Z")]  # What every database can hold, and list with spaces between.
 
 
 class Statement(Struct, frozen=True):
     """An event that travels with a label."""
 
-    id: str
+    id: EventId
     kind: str
     reviewer: str
     time: str
     data: Any
-    supersedes: tuple[str, ...] = ()
+    supersedes: tuple[EventId, ...] = ()
 
     @classmethod
     def of(cls, event: Event) -> "Statement":
@@ -38,7 +39,7 @@ class Statement(Struct, frozen=True):
 
 
 class Record(Struct, frozen=True):
-    """One line of an export. docs/labels.md describes each field. An import needs only the first two."""
+    """One line of an export. docs/exports.md describes each field. An import needs only the first two."""
 
     finding: str | None
     verdict: Verdict
@@ -63,21 +64,25 @@ class Record(Struct, frozen=True):
     evidence: dict[str, str] = field(default_factory=dict)
     proofs: tuple[Statement, ...] = ()
     related: tuple[Statement, ...] = ()
-    id: str = ""
-    supersedes: tuple[str, ...] = ()
+    id: EventId = ""
+    supersedes: tuple[EventId, ...] = ()
     key: str = ""
     fingerprint: str = ""
     version: int = VERSION
+    identity: Identity | UnsetType = UNSET
     files: dict[str, bytes] = field(default_factory=dict)
 
 
-def records(review: Review, blob: Callable[[str], bytes | None], *, provisional: bool = False) -> Iterator[Record]:
-    """One record for each current label, in log order, then the orphans."""
-    for item in (*review.items.values(), *review.orphans()):
-        for label in item.labels:
-            yield _labelled(review, item, label, blob)
-        if provisional and item.provisional in ("real", "not-a-bug"):
-            yield Record(verdict=item.provisional, basis="panel", **_about_finding(review, item))
+def records(
+    review: Review, item: Item, blob: Callable[[str], bytes | None], identity: Identity | None
+) -> Iterator[Record]:
+    """One for each current label on a finding or, where there is none, one for the panel's provisional vote."""
+    about = _about_finding(review, item)
+    about["identity"] = identity or UNSET
+    for label in item.labels:
+        yield Record(**about, **_about_label(review, item, label, blob))
+    if item.provisional in ("real", "not-a-bug"):
+        yield Record(verdict=item.provisional, basis="panel", **about)
 
 
 def _about_finding(review: Review, item: Item) -> dict[str, Any]:
@@ -87,7 +92,7 @@ def _about_finding(review: Review, item: Item) -> dict[str, Any]:
         "orphan": finding.address if item.orphan else "",
         "key": item.key,
         "title": finding.title,
-        "claim": finding.hypothesis or finding.observed,
+        "claim": finding.hypothesis or finding.observed or finding.title,
         "stance": None if item.orphan else finding.stance,
         "method": finding.method,
         "bug": item.bug,
@@ -96,13 +101,12 @@ def _about_finding(review: Review, item: Item) -> dict[str, Any]:
     }
 
 
-def _labelled(review: Review, item: Item, label: Label, blob: Callable[[str], bytes | None]) -> Record:
+def _about_label(review: Review, item: Item, label: Label, blob: Callable[[str], bytes | None]) -> dict[str, Any]:
     ledger, event = review.ledger, label.event
     kinds = (kind for kind in SHAPES if kind not in ("proof", "family"))
     related = [each for kind in kinds for each in ledger.current(kind, item.key)]
     blobs = (name for proof in item.proofs for name in proof.read(Proof).blobs)
-    return Record(
-        **_about_finding(review, item),
+    return dict(
         **msgspec.structs.asdict(label.ruling),
         reviewer=event.reviewer,
         time=event.at,

@@ -1,18 +1,32 @@
-"""Asks what to export, and where."""
+"""Asks what to export and where, and does it in a job."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QRadioButton
 
 from workbench.base import settings
 from workbench.base.wording import counted
-from workbench.operations.exporting import export
+from workbench.exports.destination import discard_unfinished
+from workbench.exports.truth import Progress
+from workbench.operations.exporting import FORMATS, Order, Written, export_job
+from workbench.operations.scoring import NO_IDENTITIES
 from workbench.ui.kit import markup
 from workbench.ui.kit.dialog import Dialog, choose_file
-from workbench.ui.kit.widgets import RichText
+from workbench.ui.kit.widgets import RichText, column
+from workbench.ui.session import Session
 from workbench.ui.workspace import Workspace
 
-TITLES = {"jsonl": "JSON Lines: every label, with its proof and the proof’s captures", "csv": "CSV, for a spreadsheet"}
+TITLE = "Export the ground truth"
+# For each format: its name, what it is for, and how its file's name ends.
+CHOICES = {
+    "jsonl": ("JSON Lines", "Every label with its proof. A colleague can import it.", "labels"),
+    "csv": ("Spreadsheet", "Every label as a row of CSV.", "labels"),
+    "bugs": ("Bug tickets", "Markdown for each confirmed bug: steps, screenshots, source and check.", "bugs"),
+    "report": ("Report", "One web page of standings, judges and contested findings.", "report"),
+    "inspect": ("Inspect AI data set", "For testing the next judge.", "inspect"),
+    "imagefolder": ("Hugging Face image folder", "The same questions, for the datasets library.", "imagefolder"),
+}
 
 
 def ask(workspace: Workspace) -> None:
@@ -23,24 +37,64 @@ def ask(workspace: Workspace) -> None:
     labels, waiting = sum(len(item.labels) for item in items), sum(bool(item.provisional) for item in items)
     unproven = sum(bool(item.label) and item.basis == "unproven" for item in items)
     summary = f"{counted(labels, 'label')} on {counted(len(items), 'finding')}"
-    choices = {form: QRadioButton(title) for form, title in TITLES.items()}
-    choices["jsonl"].setChecked(True)
-    provisional = QCheckBox(f"Add the panel’s {counted(waiting, 'unanimous vote')}, marked as provisional")
-    provisional.setEnabled(bool(waiting))
     about = RichText(markup.strong(summary) + (f", {unproven} of them unproven." if unproven else "."))
-    dialog = Dialog(workspace, "Export the ground truth", about, *choices.values(), provisional, accept="Export…")
+    provisional = QCheckBox(f"Add the panel’s {counted(waiting, 'unanimous vote')}, marked as provisional")
+    sealed = not session.review.unblinded(session.desk.reviewer)
+    identities = QCheckBox("Say who made each run" + ". This unblinds you, for good." * sealed)
+    choices = {form: QRadioButton(name) for form, (name, _, _) in CHOICES.items()}
+    rows = [
+        column(choices[form], column(RichText(markup.tinted("muted small", purpose)), margins=(23, 0, 0, 0)))
+        for form, (_, purpose, _) in CHOICES.items()
+    ]
+    options = column(provisional, identities, margins=(0, 6, 0, 4), spacing=6)
+    dialog = Dialog(workspace, TITLE, about, *rows, options, accept="Export…")
+
+    def chosen() -> str:
+        return next(form for form, each in choices.items() if each.isChecked())
+
+    def offer_votes(form: str, checked: bool) -> None:
+        if checked:
+            provisional.setEnabled(bool(waiting) and FORMATS[form].every_label)
+            provisional.setChecked(provisional.isChecked() and provisional.isEnabled())
 
     def choose() -> None:
-        form, with_votes = next(form for form, each in choices.items() if each.isChecked()), provisional.isChecked()
-        folder = Path(settings.read("export-folder", str, str(Path.home())))
+        form, wanted = chosen(), (provisional.isChecked(), identities.isChecked())
+        folder, ending = Path(settings.read("export-folder", str, str(Path.home()))), FORMATS[form].ending
+        name = f"{session.review.contest.layout.name}-{CHOICES[form][2]}{ending}"
 
-        def write(file: Path) -> None:
-            settings.write("export-folder", str(file.parent))
-            count = export(session.desk, form, file, provisional=with_votes)
-            session.said.emit(f"Wrote {counted(count, 'record')} to {file}")
+        def start(out: Path) -> None:
+            _start(session, Order(session.path, form, out, *wanted))
 
-        name = f"{session.review.contest.layout.name}-labels.{form}"
-        choose_file(workspace, "Export the ground truth", write, f"*.{form}", save_as=folder / name)
+        choose_file(workspace, TITLE, start, f"*{ending}", save_as=folder / name)
 
+    for form, button in choices.items():
+        button.toggled.connect(partial(offer_votes, form))
+    choices["jsonl"].setChecked(True)
     dialog.accepted.connect(choose)
     dialog.open()
+
+
+def _start(session: Session, order: Order) -> None:
+    settings.write("export-folder", str(order.out.parent))
+
+    def tell(step: Progress | Written) -> None:
+        if isinstance(step, Written):
+            session.said.emit(f"{step} {NO_IDENTITIES}" if order.identities and not step.identities else str(step))
+        else:
+            session.busy.emit(f"Exporting: {step.done:,} of {step.total:,}…")
+
+    def end(error: Exception | None) -> None:
+        session.closing.disconnect(abandon)
+        session.busy.emit("")
+        if error:
+            session.failed.emit(error)
+
+    def abandon() -> None:
+        job.cancel()
+        if job.process:
+            job.process.join()
+        discard_unfinished(order.out)
+
+    session.busy.emit("Exporting…")
+    job = session.jobs.compute(export_job, order, session.desk.url, progress=tell, done=end, failed=end)
+    session.closing.connect(abandon)
