@@ -1,0 +1,160 @@
+"""Names that would tell a judge who made a run: in its text, its files' names and its images' metadata."""
+
+import contextlib
+import re
+import struct
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from workbench.base.files import decode
+from workbench.base.wording import counted
+from workbench.evidence import names as file_names
+from workbench.evidence.folders import MAX_TEXT_BYTES, MIB, Unreadable, list_files, read_bytes
+from workbench.evidence.models import Identity, Run
+
+MASKED = "masked"  # A plain word, so that it can stand in a file's name, in JSON and in a citation.
+CONTEST_FILES = ("identities.json", "contest.toml", "review.db")  # A lone run has these in its own folder.
+_FAMILIES = "claude|opus|sonnet|haiku|fable|mythos|gpt|chatgpt|codex|gemini|gemma|grok|deepseek|qwen|llama|mistral|kimi"
+_MAKERS = "anthropic|openai|deepmind|copilot|windsurf|aider|opencode|antigravity|cursor[-_ ](?:agent|cli|ide)"
+_EDITIONS = "code|cli|pro|flash|mini|nano|lite|max|turbo|preview|latest"
+_KNOWN = (
+    rf"(?:google[-_ ])?(?:{_FAMILIES})"
+    rf"(?:[-_ ]?(?:\d{{8}}|\d(?:[.-]\d)?o?(?![\d%]|[.,:]\d))|[-_ ](?:{_FAMILIES}|{_EDITIONS})(?![a-z])){{0,6}}"
+    rf"|{_MAKERS}|mcp__[\w-]{{1,80}}"
+)
+# Any agent may drive the app with these, and the readers tell actions and files by their names.
+_DEVICE_TOOLS = frozenset({"idb", "maestro", "playwright", "appium", "axe", "adb", "xcuitest", "cli", "web", "none"})
+_PNG_PICTURE = frozenset(b"IHDR PLTE IDAT IEND tRNS gAMA cHRM sRGB iCCP cICP sBIT pHYs acTL fcTL fdAT".split())
+_WEBP_PICTURE = frozenset({b"VP8 ", b"VP8L", b"VP8X", b"ALPH", b"ICCP", b"ANIM", b"ANMF"})
+_JPEG_NOTES = frozenset({0xE1, *range(0xE3, 0xEE), 0xEF, 0xFE})
+
+
+def identity_names(identities: Iterable[Identity]) -> set[str]:
+    return {name for each in identities for name in (each.stack, each.model, each.family, each.driver) if name}
+
+
+class Mask:
+    """Well-known model, vendor and tool names, and those of one contest, however their words are joined."""
+
+    def __init__(self, names: Iterable[str] = ()) -> None:
+        spellings = (re.findall(r"[^\W_]+", name.lower()) for name in names if name.lower() not in _DEVICE_TOOLS)
+        own = {r"[\W_]{0,3}".join(words) for words in spellings if len("".join(words)) > 2 and not words[0].isdigit()}
+        any_name = "|".join([_KNOWN, *sorted(own, key=lambda name: (-len(name), name))])
+        # A name also starts after an escaped line break, and starts or ends at a capital within a word.
+        start = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=[a-z])(?=[A-Z][a-z]|GPT))"
+        self.pattern = re.compile(rf"{start}(?i:{any_name})(?:(?![A-Za-z])|(?<=[a-z0-9T])(?=[A-Z][a-z]))")
+        firsts = {name.partition("[")[0] for name in own} | set(
+            re.findall(r"(?:^|\|)([a-z]{3,})", f"{_FAMILIES}|{_MAKERS}")
+        )
+        self._firsts = (*(firsts - {"cli", "ide"}), "mcp__")
+
+    def _may_hold(self, text: str) -> bool:
+        """Many times quicker than the pattern, and nearly every file stops here."""
+        lower = text.lower()
+        return any(first in lower for first in self._firsts)
+
+    def find(self, text: str) -> list[str]:
+        return self.pattern.findall(text) if self._may_hold(text) else []
+
+    def apply(self, text: str) -> str:
+        return self.pattern.sub(MASKED, text) if self._may_hold(text) else text
+
+
+def is_image(path: str) -> bool:
+    return file_names.split(path)[2] in file_names.IMAGES
+
+
+def as_text(data: bytes) -> str | None:
+    return None if b"\0" in data[:4000] and not data.startswith((b"\xff\xfe", b"\xfe\xff")) else decode(data)
+
+
+def run_files(run: Run) -> list[str]:
+    """The files that are the run's own, from its folder."""
+    paths, _ = list_files(run.folder, run.folder, file_names.NOT_EVIDENCE)
+    return [path for path in paths if not path.endswith(CONTEST_FILES)]
+
+
+def identity_leaks(run: Run, names: Iterable[str]) -> list[tuple[str, str]]:
+    """Each file within the run that names a model, vendor or tool, with a message that does not repeat the name.
+
+    The file is empty for the name of the run's own folder, and its own name is masked too.
+    """
+    mask = Mask(names)
+    leaks = [("", "The name of the run's folder gives away a model, vendor or tool.")] if mask.find(run.id) else []
+    for path in run_files(run):
+        found = ["The file's name gives away a model, vendor or tool."] if mask.find(path) else []
+        with contextlib.suppress(Unreadable):
+            data = read_bytes(Path(run.folder, path), MAX_TEXT_BYTES)
+            if is_image(path):
+                named = mask.find(split_metadata(data)[1])
+                found += ["The image's metadata names a model, vendor or tool."] * bool(named)
+            elif (text := as_text(data)) and (named := mask.find(text)) and (first := mask.pattern.search(text)):
+                line = text.count("\n", 0, first.start()) + 1
+                found.append(f"A model, vendor or tool is named {counted(len(named), 'time')}, first on line {line}.")
+        leaks += ((mask.apply(path), message) for message in found)
+    return leaks
+
+
+def split_metadata(data: bytes) -> tuple[bytes, str]:
+    """An image without its metadata, and the text in that metadata. The pixels are not decoded, so they stay exact."""
+    picture: list[bytes] = []
+    notes: list[bytes] = []
+    walk = _png if data.startswith(b"\x89PNG") else _webp if data.startswith(b"RIFF") else _jpeg
+    try:
+        for is_picture, piece in walk(data):
+            (picture if is_picture else notes).append(piece)
+    except struct.error:
+        return data, ""
+    if not any(notes):
+        return data, ""
+    clean = bytearray(b"".join(picture))
+    if walk is _webp:
+        struct.pack_into("<I", clean, 4, len(clean) - 8)
+        if clean[12:16] == b"VP8X":
+            clean[20] &= ~0b1100  # The flags that promise EXIF and XMP.
+    # EXIF may hold UTF-16, and runs one value into the next with nothing but a zero byte.
+    said = b" ".join(notes).decode(errors="replace")
+    return bytes(clean), f"{said} {said.replace(chr(0), '')}"
+
+
+def _png(data: bytes) -> Iterator[tuple[bool, bytes]]:
+    yield True, data[:8]
+    at, kind = 8, b""
+    while kind != b"IEND":
+        length, kind = struct.unpack_from(">I4s", data, at)
+        chunk, at = data[at : at + length + 12], at + length + 12
+        yield (True, chunk) if kind in _PNG_PICTURE else (False, b" " + chunk[8:-4] + b" " + _inflated(chunk))
+    yield False, data[at:]
+
+
+def _inflated(chunk: bytes) -> bytes:
+    packed = re.match(rb".{4}(?:zTXt[^\0]*\0\0|iTXt[^\0]*\0\x01\0[^\0]*\0[^\0]*\0)", chunk, re.DOTALL)
+    try:
+        return zlib.decompressobj().decompress(chunk[packed.end() :], MIB) if packed else b""
+    except zlib.error:
+        return b""
+
+
+def _webp(data: bytes) -> Iterator[tuple[bool, bytes]]:
+    yield True, data[:12]
+    at, end = 12, struct.unpack_from("<I", data, 4)[0] + 8
+    while at < end:
+        kind, length = struct.unpack_from("<4sI", data, at)
+        chunk = data[at : at + 8 + length + length % 2]
+        yield (True, chunk) if kind in _WEBP_PICTURE else (False, b" " + chunk[8:])
+        at += len(chunk)
+    yield False, data[end:]
+
+
+def _jpeg(data: bytes) -> Iterator[tuple[bool, bytes]]:
+    yield True, data[:2]
+    at = 2
+    while data[at : at + 1] == b"\xff" and data[at + 1 : at + 2] != b"\xda":
+        marker, length = struct.unpack_from(">xBH", data, at)
+        end = at + (1 if marker == 0xFF else length + 2)
+        yield (False, b" " + data[at + 4 : end]) if marker in _JPEG_NOTES else (True, data[at:end])
+        at = end
+    pixels, end_mark, rest = data[at:].partition(b"\xff\xd9")
+    yield True, pixels + end_mark
+    yield False, rest

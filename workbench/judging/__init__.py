@@ -1,0 +1,1 @@
+"""Blinding, briefs and model calls."""

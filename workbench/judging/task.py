@@ -1,0 +1,186 @@
+"""What the panel, a consult and grading have in common: calls to make, and a quote to agree to first."""
+
+import os
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from decimal import ROUND_UP, Decimal
+from urllib.parse import urlsplit
+
+from msgspec import Struct
+
+from workbench.base import prices
+from workbench.base.errors import WorkbenchError
+from workbench.base.prices import dollars
+from workbench.base.wording import counted
+from workbench.judging import journal
+from workbench.judging.calls import Call, Request
+from workbench.judging.source import Source
+
+LARGE_JOB = 300  # Calls. From here on a batch is the default.
+FILES_NAMED = 40
+
+
+@dataclass(kw_only=True)
+class Task(ABC):
+    """Plain data, so that what the trustee agreed to is what another process sends."""
+
+    name: str  # Only one process at a time works on a task of this name.
+    source: Source | None = None
+    batch: bool | None = False  # None leaves it to the size of the job.
+    retry: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    @abstractmethod
+    def calls(self, *, forecast: bool = False) -> list[Call]:
+        """Those that can be made now, answered or not. A forecast adds those that wait on their answers."""
+
+    def finish(self) -> list[str]:
+        """Keep what has been answered, however the task ended. Returns the files written."""
+        return []
+
+
+class Line(Struct, frozen=True):
+    """One seat's share of a quote."""
+
+    seat: str
+    effort: str | None
+    to: str
+    calls: int
+    estimate: Decimal | None
+
+
+class Quote(Struct, frozen=True):
+    seats: list[Line]
+    calls: int  # To be sent now.
+    batch: bool
+    screenshots: int
+    text_bytes: int
+    source: str | None  # The folder that judges may read.
+    source_files: int
+    cited_files: list[str]  # Those sent whole.
+    estimate: Decimal | None  # Of the calls to Anthropic; agents are billed by their own labs.
+    least_cap: Decimal | None  # The most that the dearest request can cost.
+    worst: Decimal | None  # The most that every call's next request can cost.
+    unpriced: list[str]
+    needs_key: bool
+    answered: int
+    in_batches: int
+    failed: int
+    prices: str
+    notes: list[str]
+
+    @property
+    def suggested_cap(self) -> Decimal | None:
+        if self.estimate is None or self.least_cap is None or self.worst is None:
+            return None
+        return (self.worst if self.batch else 2 * self.estimate + self.least_cap).quantize(1, ROUND_UP)
+
+    @property
+    def estimated(self) -> str:
+        if self.estimate is None or not self.needs_key:
+            return "unknown"
+        return f"about {dollars(self.estimate)}" if self.estimate >= prices.CENT else dollars(self.estimate)
+
+    def check(self, cap: Decimal | None) -> None:
+        if cap is not None and self.unpriced:
+            raise WorkbenchError(
+                f"The price of {', '.join(self.unpriced)} is unknown, so no cap could be kept and nothing was sent. "
+                f"Add it to {prices.own_file()}, or give “none” as the cap."
+            )
+        if cap is not None and self.calls and self.least_cap and cap < self.least_cap:
+            most = dollars(self.least_cap.quantize(prices.CENT, ROUND_UP))
+            raise WorkbenchError(f"One call can cost up to {most}, so nothing was sent. Raise the cap to that or more.")
+
+    def leaving(self) -> Iterator[str]:
+        """What will leave the machine."""
+        yield f"{counted(self.screenshots, 'screenshot')} and {self.text_bytes / 1000:,.0f} kB of text."
+        if self.cited_files:
+            more = len(self.cited_files) - FILES_NAMED
+            names = ", ".join(self.cited_files[:FILES_NAMED]) + (f" and {more} more" if more > 0 else "")
+            yield f"These cited source files, whole: {names}."
+        if self.source:
+            yield f"Whatever a judge opens of {counted(self.source_files, 'source file')} in {self.source}."
+
+    def remarks(self) -> Iterator[str]:
+        if self.answered:
+            yield f"Already answered, and not paid for again: {counted(self.answered, 'call')}."
+        if self.in_batches:
+            yield f"To be collected from an earlier batch, and counted toward the cap: {counted(self.in_batches, 'call')}."
+        if self.failed:
+            yield f"Sent before with no answer, and asked again only if you retry: {counted(self.failed, 'call')}."
+        if self.batch and self.calls:
+            yield (
+                "Sent as a batch, at half price, which can take up to a day. Under a cap below "
+                f"{dollars(self.suggested_cap)} it goes in several batches, one after another."
+            )
+        if any(line.to != service_host() and line.calls for line in self.seats):
+            yield "An agent runs with your permissions and is billed by its own lab, outside this estimate and the cap."
+        yield from self.notes
+
+
+def service_host() -> str:
+    return urlsplit(os.environ.get("ANTHROPIC_BASE_URL") or "").hostname or "api.anthropic.com"
+
+
+def read_cap(text: str) -> Decimal | None:
+    """Dollars as people type them. Only “none” is no cap."""
+    typed = text.strip().lower().removeprefix("$").removesuffix("$").strip()
+    if typed == "none":
+        return None
+    if not (typed.isascii() and typed.replace(".", "", 1).isdecimal()):
+        raise WorkbenchError(f"“{text}” is not a cap. Give dollars, such as 5 or 2.50, or “none”.")
+    return Decimal(typed)
+
+
+def _total(amounts: Iterable[Decimal | None]) -> Decimal | None:
+    listed = list(amounts)
+    return None if None in listed else sum(filter(None, listed), Decimal(0))
+
+
+def quote(task: Task) -> Quote:
+    """Sends nothing and needs no key. It settles whether the task goes as a batch."""
+    calls = {call.id: call for call in task.calls(forecast=True)}.values()
+    entries = {call.id: journal.entry(call.id) for call in calls}
+    due = [call for call in calls if entries[call.id].is_due(task.retry)]
+    billed = sum(not call.seat.agent for call in due)
+    held = [Request(call, entries[call.id], task.source, batch=True) for call in calls if entries[call.id].batch]
+    task.batch = batch = bool(billed or held) and (
+        bool(held) or billed >= LARGE_JOB if task.batch is None else task.batch
+    )
+    requests = [Request(call, entries[call.id], task.source, batch=batch and not call.seat.agent) for call in due]
+    likely = {each.call.id: None if each.seat.agent else each.likely for each in requests}
+    worst = [each.worst for each in (*requests, *held) if not each.seat.agent]
+    shares = Counter(call.seat for call in due)
+    lines = [
+        Line(
+            seat.name,
+            seat.effort,
+            " ".join(seat.command) or service_host(),
+            shares[seat],
+            _total(likely[call.id] for call in due if call.seat == seat),
+        )
+        for seat in dict.fromkeys(call.seat for call in calls)
+    ]
+    source = task.source if any(each.source for each in requests) else None
+    return Quote(
+        seats=lines,
+        calls=len(due),
+        batch=batch,
+        screenshots=len({picture.path for call in due for picture in call.brief.pictures}),
+        text_bytes=sum(len(text.encode()) for text in {each.brief.text for each in requests}),
+        source=str(source.folder) if source else None,
+        source_files=len(source or ()),
+        cited_files=sorted({path for each in requests for path in each.cited}),
+        estimate=_total(likely[call.id] for call in due if not call.seat.agent),
+        least_cap=None if None in worst else max(filter(None, worst), default=Decimal(0)),
+        worst=_total(worst),
+        unpriced=sorted({seat.model for seat in shares if not seat.agent and prices.cost(seat.model, 0, 0) is None}),
+        needs_key=bool(billed or held),
+        answered=sum(entry.answer is not None for entry in entries.values()),
+        in_batches=len(held),
+        failed=0 if task.retry else sum(bool(entry.fault) for entry in entries.values()),
+        prices=prices.table().as_of,
+        notes=task.notes,
+    )
