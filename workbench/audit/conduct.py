@@ -1,0 +1,135 @@
+"""Warnings on a run as a whole: where it went, how long it took, and what it started from."""
+
+import contextlib
+import hashlib
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import msgspec
+
+from workbench.audit.evidence import Evidence, name_words
+from workbench.audit.warning import AuditWarning, listed
+from workbench.evidence.checksums import Digests
+from workbench.evidence.folders import MIB, Unreadable, list_files, read_bytes
+from workbench.evidence.logs.wording import is_negated
+from workbench.evidence.models import Identity, Run, RunSource
+from workbench.replay.comparison import heading
+
+FAR_SHORT, OVERRAN = 0.5, 1.1  # Shares of the budget.
+_VISITED = re.compile(
+    r"\b(?:visited|toured|explored|covered|(?:went|walked|swept|stepped) through|navigated (?:to|through)|(?:screens|stops) (?:tested|checked|seen))"
+    r"\b[*:]*((?:[ \t]*\n+[ \t]*[-*] [^\n]{1,60}){2,40}|(?:[^.\n]|\n(?=[a-z])){1,400})",
+    re.IGNORECASE,
+)
+_SCREEN_NAME = re.compile(r"(?:all |the )?([A-Z][\w&'-]*(?: [A-Z&][\w&'-]*){0,2})(?: (?:screen|tab|page)s?)?")
+# What a system keeps in an app's container for itself, and changes at every launch.
+_VOLATILE = re.compile(
+    r"(?:^|/)(?:caches?|tmp|logs?|splashboard|httpstorages|saved application state)/|-shm$|\.log$", re.IGNORECASE
+)
+
+
+class Stops:
+    """Finds the first capture of a named screen: by the capture's name, by the log's, or by the screen's heading."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence, run = evidence, evidence.run
+        self._first: dict[tuple[str, ...], str] = {}
+        for capture in (each for each in run.captures if each.image or each.tree):
+            self._first.setdefault(name_words(capture.screen or capture.id), capture.id)
+        for block in (block for log in run.logs for block in log.blocks):
+            if block.capture:
+                self._first.setdefault(name_words(block.screen), block.capture)
+        self._titled: dict[tuple[str, ...], str] | None = None
+
+    def capture_of(self, stop: str, others: Iterable[str] = ()) -> str | None:
+        """`others` are the other stops: a capture of "Order history" is not one of "Order"."""
+        words = name_words(stop)
+        longer = [set(each) for each in map(name_words, others) if set(words) < set(each)]
+        fitting = (
+            capture
+            for name, capture in self._first.items()
+            if (set(words) <= set(name) or "".join(words) == "".join(name)) and not any(e <= set(name) for e in longer)
+        )
+        return self._first.get(words) or next(fitting, None) or self._titles().get(words)
+
+    def _titles(self) -> dict[tuple[str, ...], str]:
+        if self._titled is None:
+            trees = ((each.id, self._evidence.tree(each)) for each in reversed(self._evidence.run.captures))
+            titles = ((name, heading(tree)) for name, tree in trees if tree)
+            self._titled = {name_words(title.text or title.identifier): name for name, title in titles if title}
+        return self._titled
+
+
+def _said_visited(run: Run) -> Iterator[str]:
+    for log in run.logs:
+        yield from (re.sub(r"\s*\(.*", "", block.screen) for block in log.blocks if not block.capture)
+        for found in _VISITED.finditer(log.text):
+            before = log.text[max(found.start() - 60, 0) : found.start()].lower().replace("n't", " not")
+            before = re.split(r"[.\n]", before)[-1].lstrip("*#- ")
+            if is_negated(before, len(before)) or re.search(r"\b(?:is|are|be|was|were|will|should) $", before):
+                continue
+            told = re.split(r"\b(?:but|except|not|skipp\w+)\b", re.sub(r"\(.*?\)|[*`\"“”]", "", found[1]))[0]
+            for item in re.split(r"[,;:→>]|\band\b|\bthen\b|\n\s*-?", told.replace("->", ",")):
+                if name := _SCREEN_NAME.fullmatch(item.strip()):
+                    yield name[1]
+                elif item.strip() and not re.search(r"screens|stops|tabs|pages", item):
+                    break
+
+
+def coverage(run: Run, stops: Stops, required: Sequence[str]) -> Iterator[AuditWarning]:
+    said = {name_words(name): name for name in _said_visited(run) if name_words(name)}
+    missed = [stop for stop in required if not stops.capture_of(stop, required)]
+    claimed = [name for name in list(said.values())[:200] if not stops.capture_of(name)]
+    # Where no name matches at all, the captures are named in some other way, and that proves nothing.
+    if run.captures and len(claimed) == len(said) > 2:
+        claimed = []
+    parts = [f"There is no capture of {listed(missed, 12)}, which the contest requires."] if missed else []
+    parts += [f"The log says that it visited {listed(claimed, 12)}, with no capture to show."] if claimed else []
+    if parts:
+        yield AuditWarning("coverage", run.id, " ".join(parts))
+
+
+def budget(run: Run, minutes: float | None) -> Iterator[AuditWarning]:
+    moments = [each.at for each in run.actions], [each.at for each in run.captures]
+    times = [at.timestamp() for kind in moments for at in kind if at]
+    if not minutes or len(set(times)) < 2:
+        return
+    took = (max(times) - min(times)) / 60
+    # Times for only a part of the run can show that it was long, and never that it was short.
+    short = took < minutes * FAR_SHORT and any(len(kind) > 1 and kind[0] and kind[-1] for kind in moments)
+    if short or took > minutes * OVERRAN:
+        how = "stopped after" if short else "overran: it took"
+        message = f"The run {how} {round(took, 1):g} of its {minutes:g} minutes."
+        yield AuditWarning("budget", run.id, message, capture=run.captures[-1].id if run.captures else None)
+
+
+def _saved_state(source: RunSource) -> frozenset[tuple[str, str]] | None:
+    folder = f"{source.folder}/snapshot"
+    if not os.path.isdir(folder) or os.path.islink(folder):
+        return None
+    digests = Digests(folder)
+    files = [file for file in list_files(folder, source.root)[0] if not _VOLATILE.search(file)]
+    for file in (file for file in files if file.endswith(".json")):
+        with contextlib.suppress(Unreadable, msgspec.DecodeError, UnicodeError, RecursionError):
+            document = msgspec.json.decode(read_bytes(f"{folder}/{file}", 4 * MIB))
+            digests[file] = hashlib.sha256(msgspec.json.encode(document, order="sorted")).hexdigest()
+    return frozenset((file, digests[file]) for file in files)
+
+
+def start_states(sources: Sequence[RunSource], identities: Mapping[str, Identity]) -> Iterator[AuditWarning]:
+    """Nothing of an identity is repeated but a run's id, since identities may still be sealed."""
+    states = {source.id: state for source in sources if (state := _saved_state(source)) is not None}
+    parents = {each.id: identities[each.id].inherits_from if each.id in identities else None for each in sources}
+    usual = Counter(states[run] for run in sorted(states, key=lambda run: bool(parents[run]))).most_common(1)
+    for run, parent in parents.items():
+        parts = []
+        if parent and len(set(parents.values())) > 1:
+            parts.append(f"It began from the state that {parent if parent in parents else 'another run'} left behind.")
+        if run in states and states[run] != usual[0][0]:
+            count = len({file for file, _ in states[run] ^ usual[0][0]})
+            like = listed([each for each, state in states.items() if state == usual[0][0]], 4)
+            parts.append(f"Its snapshot differs from that of {like}, in {count} file{'s' * (count > 1)}.")
+        if parts:
+            yield AuditWarning("start-state", run, " ".join(parts))

@@ -1,0 +1,76 @@
+"""One run, with what the rules ask of it worked out once."""
+
+import functools
+import re
+from collections import defaultdict
+
+from workbench.evidence.checksums import Digests
+from workbench.evidence.differences import wording
+from workbench.evidence.models import Capture, Finding, Run
+from workbench.evidence.screen import Tree
+from workbench.evidence.steps import actions_after
+from workbench.replay.comparison import heading, recorded_tree
+
+ALIKE = 0.5
+_FILLER = frozenset({"the", "screen", "page", "tab", "view", "scrolled", "before", "after", "top", "bottom"})
+
+
+def name_words(name: str) -> tuple[str, ...]:
+    """What `02-OrderTickets-3` and "the order ticket screen" have in common."""
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])|\(.*?\)", " ", name.rpartition("/")[2]).casefold()
+    words = re.findall(r"[^\W\d_]+", name)
+    return tuple(word.removesuffix("s") for word in [word for word in words if word not in _FILLER] or words)
+
+
+def screen_name(capture: Capture) -> tuple[str, ...]:
+    """Empty where the name says nothing of the screen, as `step-4` does not."""
+    words = name_words(capture.screen or capture.id)
+    return () if set(words) <= {"step", "screenshot", "shot", "screen", "capture", "img", "image", "frame"} else words
+
+
+def outline(tree: Tree) -> frozenset[str]:
+    """What stays of a screen from day to day."""
+    return frozenset(node.identifier or wording(node.text) for node in tree.nodes if node.text)
+
+
+def likeness(one: frozenset[str], other: frozenset[str]) -> float:
+    return len(one & other) / (len(one | other) or 1)
+
+
+class Evidence:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.position = {capture.id: at for at, capture in enumerate(run.captures)}
+        self.after = {
+            capture: [action for action in actions if not action.suggested and action.do != "wait"]
+            for capture, actions in actions_after(run).items()
+        }
+        self.has_actions = any(self.after.values())
+        self.digests = Digests(run.folder)
+        self.tree = functools.lru_cache(maxsize=1024)(functools.partial(recorded_tree, run))
+        self._named = defaultdict(list)
+        for capture in run.captures:
+            self._named[screen_name(capture)].append(capture)
+
+    def cited(self, finding: Finding) -> list[Capture]:
+        return [self.run.captures[self.position[each]] for each in finding.captures if each in self.position]
+
+    def previous(self, capture: Capture) -> Capture | None:
+        return self.run.captures[at - 1] if (at := self.position[capture.id]) else None
+
+    def same_screen(self, one: Capture, other: Capture) -> bool:
+        if one is other or screen_name(one) == screen_name(other) != ():
+            return True
+        first, second = self.tree(one), self.tree(other)
+        if not first or not second:
+            return False
+        titles = [title.text for title in map(heading, (first, second)) if title]
+        if len(titles) == 2 and titles[0] == titles[1]:
+            return True
+        return likeness(outline(first), outline(second)) >= ALIKE
+
+    def visits(self, capture: Capture) -> list[Capture]:
+        """The captures of this one's screen: those of its name, and those near it that look like it."""
+        at, name = self.position[capture.id], screen_name(capture)
+        near = (each for each in self.run.captures[max(at - 3, 0) : at + 4] if self.same_screen(capture, each))
+        return list(dict.fromkeys((*near, *(self._named[name] if name else ()))))

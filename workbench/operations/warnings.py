@@ -1,0 +1,99 @@
+"""A contest's warnings as the trustee sees them: each once, and without those that were dismissed."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from workbench.audit.warning import HEADLINES, AuditWarning, listed
+from workbench.base.wording import counted
+from workbench.evidence.models import Finding, Layout, Rules
+from workbench.review.review import Review
+
+DISMISSAL = "warning-dismissal"  # The kind of event. Its subject is `Entry.subject`.
+MOST_STOPS = 12
+
+
+class Order(Struct, frozen=True):
+    """What an audit needs. It is small, whatever the number of captures."""
+
+    layout: Layout
+    rules: Rules
+    runs: tuple[str, ...]
+    findings: tuple[Finding, ...]  # Of every run, as corrected.
+    stops: tuple[str, ...]  # The columns of the grid.
+    source: str = ""
+    indexes: str = ""  # A folder in which to leave an index of each run.
+
+
+class RunAudit(Struct, frozen=True):
+    run: str
+    warnings: tuple[AuditWarning, ...]
+    stops: dict[str, str]  # The first capture of each stop that was reached.
+    index: Path | None
+
+
+def order_for(review: Review, runs: Sequence[str], source: Path | None, indexes: str = "") -> Order:
+    contest = review.contest
+    findings = tuple(item.finding for item in review.items.values())
+    stops = contest.rules.stops or _usual_screens(review)
+    return Order(contest.layout, contest.rules, tuple(runs), findings, stops, str(source or ""), indexes)
+
+
+def _usual_screens(review: Review) -> tuple[str, ...]:
+    """For a contest that names no stops: the screens that most runs came to early on."""
+    screens = (dict.fromkeys(each.screen or each.id for each in run.captures[:100]) for run in review.contest.runs)
+    return tuple(name for name, _ in Counter(name for run in screens for name in run).most_common(MOST_STOPS))
+
+
+class Entry(Struct, gc=False):
+    """A warning. One on a screen stands for every run that shows the same thing."""
+
+    subject: str  # Lasts through renaming and renumbering, and not through a change to the finding.
+    key: str | None
+    sightings: list[AuditWarning]
+
+    @property
+    def warning(self) -> AuditWarning:
+        return self.sightings[0]
+
+    @property
+    def reported_by(self) -> list[str]:
+        return list(dict.fromkeys(address for each in self.sightings for address in each.reported_by))
+
+    @property
+    def unreported(self) -> bool:
+        return self.warning.on_screen and not self.reported_by
+
+    @property
+    def message(self) -> str:
+        if not self.warning.on_screen:
+            return self.warning.message
+        captures = sum(each.shown_in.bit_count() for each in self.sightings)
+        runs = listed([each.run for each in self.sightings], 4)
+        spread = f" It is in {counted(captures, 'capture')} of {runs}." if captures > 1 else ""
+        reported = "No agent reported it." if self.unreported else f"Reported in {listed(self.reported_by, 3)}."
+        return f"{self.warning.message}{spread} {reported}"
+
+    def is_dismissed(self, review: Review) -> bool:
+        return bool(review.ledger.current(DISMISSAL, self.subject))
+
+
+def entries(review: Review, audits: Iterable[RunAudit]) -> list[Entry]:
+    """Run by run in the contest's order, and within a run the weightiest first."""
+    of_run = {each.run: each.warnings for each in audits}
+    items = {item.finding.address: item for item in review.items.values()}
+    weight = {code: rank for rank, code in enumerate(HEADLINES)}
+    sightings, keys = defaultdict(list), {}
+    for run in review.runs:
+        for warning in sorted(of_run.get(run, ()), key=lambda each: weight[each.code]):
+            item = items.get(warning.finding or "")
+            place = item.key + item.finding.fingerprint if item else review.run_keys[run]
+            # Other runs' names are left out, since they may change.
+            about = warning.mark if warning.on_screen else place + warning.message * (warning.code != "start-state")
+            subject = f"{warning.code}:{hashlib.sha256(about.encode(errors='replace')).hexdigest()[:20]}"
+            sightings[subject].append(warning)
+            keys[subject] = item.key if item else None
+    return [Entry(subject, keys[subject], each) for subject, each in sightings.items()]
