@@ -20,7 +20,8 @@ _KINDS = (
 _PART = r"(?:[\w@.+~-]|\([\w.-]{1,40}\)(?=[/\\])|\[{1,2}[\w.-]{1,40}\]{1,2}(?=[/\\.]))"
 _PATH = rf"(?<![\w@.+~/\\-])(?:[A-Z]:)?[/\\]?(?:{_PART}{{1,120}}+[/\\]){{0,24}}{_PART}{{1,120}}\.(?:{_KINDS})\b"
 _LINES = r"(\d{1,7})(?:[-–]L?(\d{1,7}))?(?!\d)"
-CITATION = re.compile(
+# Not compiled here, since the window imports this before its first paint.
+CITATION = (
     rf"({_PATH})(?::L?|#L|`?,? \(?(?:at |on )?[Ll]ines? ){_LINES}(?::\d+)?|\b[Ll]ines? {_LINES} (?:of|in) `?({_PATH})"
 )
 _HINT = re.compile(r":L?\d|#L\d|ines? \d")
@@ -38,7 +39,7 @@ class Citation(NamedTuple):
 
 
 def citations(text: str) -> Iterator[Citation]:
-    for found in CITATION.finditer(text) if _HINT.search(text) else ():
+    for found in re.finditer(CITATION, text) if _HINT.search(text) else ():
         path, line, last = found.group(1, 2, 3) if found[1] else found.group(6, 4, 5)
         if not text.endswith(("/", ":"), 0, found.start()) or not path.startswith("/"):  # Not part of a URL.
             yield Citation(*found.span(), path.replace("\\", "/"), int(line), max(int(line), int(last or 0)))

@@ -14,7 +14,8 @@ _PHONE_WIDTH = 400  # Points, to judge a tree that is in pixels.
 _TEXT_RULES = {
     "screen-raw-value": re.compile(
         r"[-−]?[$€£¥₹]?(?<![A-Za-z])NaN(?![A-Za-z])%?|\[object \w+\]|\bInvalid Date\b|\bOptional\(.*\)|[(<]null[)>]"
-        r"|(?<![\w/.=-])(?<!\bis )(?:undefined|null)(?![\w/=-]| (?:and void|behaviou?r|hypothesis|values?|pointer))|^nil$"
+        r"|(?<![\w/.=-])(?<!\bis )(?:undefined|null)(?![\w/=-]| (?:and void|behaviou?r|hypothesis|values?|pointer))"
+        r"|^nil$"
         r"|[-−$€£¥₹](?:Infinity|inf)\b|\b(?:Infinity|inf|nan)%|[$€£¥₹]nan\b|\b\d{4}-\d\d-\d\dT\d\d:\d\d[\d:.]*Z?"
         r"|\d\.\d*(?:0{8}|9{8})\d{1,3}\b|\{\{ ?[\w.]+ ?\}\}|[$%]\{[\w.]+\}|(?<![\w%])%(?:@|\d\$[@sd]|l?[sd]\b)"
     ),
@@ -22,8 +23,10 @@ _TEXT_RULES = {
         r"(?<![\w.,%)])(?<![\d%] )(?:[-−–][$€£¥₹]?|[$€£¥₹][-−–])0(?:[.,]0+)?(?![\w:/-]|[.,]\d)%?"
     ),
     "screen-placeholder": re.compile(
-        r"(?i:\blorem ipsum\b|\bdolor sit amet\b|^(?:placeholder|sample|dummy)(?: (?:text|title|copy|content))$|^placeholder$"
-        r"|\b(?:text|title|description|content|copy) goes here\b|^\[?(?:insert|your) \w+ here\]?$|^asdf\w*$)|^\[?(?:TODO|FIXME)(?:\]?$|:)"
+        r"(?i:\blorem ipsum\b|\bdolor sit amet\b|^(?:placeholder|sample|dummy)(?: (?:text|title|copy|content))$"
+        r"|^placeholder$"
+        r"|\b(?:text|title|description|content|copy) goes here\b|^\[?(?:insert|your) \w+ here\]?$|^asdf\w*$)"
+        r"|^\[?(?:TODO|FIXME)(?:\]?$|:)"
     ),
 }
 _WHAT = {

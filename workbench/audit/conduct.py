@@ -19,7 +19,8 @@ from workbench.replay.comparison import heading
 
 FAR_SHORT, OVERRAN = 0.5, 1.1  # Shares of the budget.
 _VISITED = re.compile(
-    r"\b(?:visited|toured|explored|covered|(?:went|walked|swept|stepped) through|navigated (?:to|through)|(?:screens|stops) (?:tested|checked|seen))"
+    r"\b(?:visited|toured|explored|covered|(?:went|walked|swept|stepped) through|navigated (?:to|through)"
+    r"|(?:screens|stops) (?:tested|checked|seen))"
     r"\b[*:]*((?:[ \t]*\n+[ \t]*[-*] [^\n]{1,60}){2,40}|(?:[^.\n]|\n(?=[a-z])){1,400})",
     re.IGNORECASE,
 )

@@ -12,7 +12,8 @@ _NEAR = 1  # Lines by which a citation may be out.
 _CODE = re.compile(r"```\w*\n(.*?)```|`([^`\n]+)`|[\"“]([^\"”\n]*[=({<;][^\"”\n]*)[\"”]", re.DOTALL)
 _SENTENCE_END = re.compile(r"[.!?;]\s|\n\s*(?:\n|[-*#|]|\d+\.|\w+:)|\s\|\s")
 _NOT_THERE = re.compile(
-    r"\b(?:no|not|never|without|lacks?|missing|omits?|instead of|rather than|should|needs?|ought|fix|add|try|chang\w+ (?:it )?to"
+    r"\b(?:no|not|never|without|lacks?|missing|omits?|instead of|rather than|should|needs?|ought|fix|add|try"
+    r"|chang\w+ (?:it )?to"
     r"|so|which|shows?|displays?|produc\w+|giv\w+|yields?)\b|n['’]t\b",
     re.IGNORECASE,
 )

@@ -33,7 +33,9 @@ def finding_warnings(evidence: Evidence, findings: Sequence[Finding], source: So
             before = bisect.bisect_right(own, at, key=lambda each: each.start)
             holder = own[before - 1] if before and at < own[before - 1].end else None
             capture = next((each.id for each in evidence.cited(holder)), None) if holder else None
-            yield AuditWarning(code, evidence.run.id, message, holder and holder.address, capture, source=cited)
+            yield AuditWarning(
+                code, evidence.run.id, message, holder.address if holder else None, capture, source=cited
+            )
 
 
 def _unsupported(evidence: Evidence, finding: Finding) -> Iterator[AuditWarning]:

@@ -32,16 +32,16 @@ def never_scrolled(evidence: Evidence, finding: Finding) -> Iterator[AuditWarnin
     if any(_was_scrolled(evidence, each) for each in suspects) or _may_have_scrolled(evidence, finding, cited):
         return
     capture = next(iter((*named, *below, *cited)), None)
-    nodes = capture and (named.get(capture) or below.get(capture))
+    further = (below | named).get(capture, []) if capture else []
     where = f"on {capture.screen or capture.id}" if capture else "in this run"
     parts = [
         f"The action log has no scroll {where}"
         if evidence.has_actions
         else f"There is no action log; going by the captures, nobody scrolled {where}",
         ", though the finding speaks of one." if claims.says_scrolled(finding) else ".",
-        f" The tree has {listed([quoted(node.text, 30) for node in nodes], 3)} below the fold." if nodes else "",
+        f" The tree has {listed([quoted(node.text, 30) for node in further], 3)} below the fold." if further else "",
     ]
-    yield AuditWarning("never-scrolled", finding.run, "".join(parts), finding.address, capture and capture.id)
+    yield AuditWarning("never-scrolled", finding.run, "".join(parts), finding.address, capture.id if capture else None)
 
 
 def _below_the_fold(tree: Tree | None) -> list[Node]:

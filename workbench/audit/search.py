@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from workbench.base.files import replacing
 from workbench.evidence.models import Capture, Run
 from workbench.evidence.screen import Tree
 from workbench.replay.targets import plain
@@ -51,7 +52,7 @@ def write_index(file: Path, hits: Iterable[Hit], outlines: dict[frozenset[str], 
         key = hit.text if hit.capture else hit
         first.setdefault(key, hit)
         counts[key] += 1
-    with contextlib.closing(sqlite3.connect(file)) as index, index:
+    with replacing(file) as scratch, contextlib.closing(sqlite3.connect(scratch)) as index, index:
         index.execute("PRAGMA synchronous = OFF")
         index.execute("CREATE TABLE texts (folded, run, text, capture, element, log, line, captures)")
         index.executemany(

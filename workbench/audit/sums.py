@@ -18,7 +18,8 @@ _FIGURE = r"[-−–+]?(?:[$€£¥₹] ?[-−–]?)?\d++(?:[.,'’\u00a0\u202f]
 _WORDS = r"plus|minus|less|times|divided by|multiplied by|x"
 _OPERATOR = rf"(?:[-+−–/÷×·@]|\\?\*|(?<![a-z])(?:{_WORDS})(?![a-z])|(?<=% )of\b)"
 _EQUALS = r"(?:==?|≈|~=|\b(?:equals|is|makes|gives|comes to|should be|should equal)\b)(?: ?(?:~|about|roughly))?"
-_LABEL = rf"(?: (?!(?:{_WORDS}|equals|is|makes|gives|comes|should|and|but|so|or|of|at|in|on|to|not)\b)[a-z]++){{0,2}}(?: \([a-z ]{{1,24}}\))?"
+_NO_LABEL = rf"{_WORDS}|equals|is|makes|gives|comes|should|and|but|so|or|of|at|in|on|to|not"
+_LABEL = rf"(?: (?!(?:{_NO_LABEL})\b)[a-z]++){{0,2}}(?: \([a-z ]{{1,24}}\))?"
 _NAME = r"(?:(?<= )[a-z]{3,}+ )?"
 _TERM = rf"\(*+{_FIGURE}\)*+(?![a-wyz]|:\d){_LABEL}\)*+"
 _SIDE = rf"{_TERM}(?: {{0,2}}{_OPERATOR} {{0,2}}{_NAME}{_TERM}){{0,30}}"
@@ -32,7 +33,8 @@ _TOKEN = re.compile(
 # The sum is part of a longer one with names in it, or is the app's own and quoted as the fault.
 _NOT_OWN = re.compile(
     r"(?:\w [-+−×*/÷x^]|[+×÷^√]|\b(?:plus|minus|times|sqrt|round|floor|ceil|abs|max|min|mod))\s*(?:[a-z]+ )?$"
-    r"|\b(?:shows?|displays?|says|reads|prints|claims|thinks|(?:app|it) (?:computes|calculates|has))(?: that)?:? [`'\"“]?$|[\"“]$",
+    r"|\b(?:shows?|displays?|says|reads|prints|claims|thinks"
+    r"|(?:app|it) (?:computes|calculates|has))(?: that)?:? [`'\"“]?$|[\"“]$",
     re.IGNORECASE,
 )
 _GOES_ON = re.compile(r"\s?(?:[+×÷^/]|[-−*] ?[a-z(]+\s*[=)])|[^.\n]{0,12}\b(?:is wrong|is false|incorrect)|\s?\?")

@@ -10,6 +10,7 @@ from workbench.evidence.models import Action, Capture, Finding
 from workbench.evidence.screen import Node, Rect, Tree
 from workbench.replay.targets import control_at, plain
 
+_TAPPED = r"\b(?:tap|press|click|hit)\w* (?:on )?(?:the )?"
 _KINDS = r"(?:button|link|tab|toggle|switch|control|icon|row|cta|chip|checkbox)"
 
 
@@ -98,7 +99,7 @@ def _score(node: Node, sentences: list[tuple[str, bool]]) -> tuple[bool, int, in
     for number, (sentence, dead) in enumerate(sentences):
         for name in (re.escape(name) for name in names if name and name in sentence):
             if re.search(rf"(?<!\w){name}(?!\w)", sentence):
-                as_control = rf"(?<!\w){name}[\"'`*]* {_KINDS}|\b(?:tap|press|click|hit)\w* (?:on )?(?:the )?[\"'`*]*{name}(?!\w)"
+                as_control = rf"(?<!\w){name}[\"'`*]* {_KINDS}|{_TAPPED}[\"'`*]*{name}(?!\w)"
                 pointed = bool(re.search(as_control, sentence))
                 if node.interactive or pointed:
                     found.append((node.interactive, 1000 * (2 * dead + pointed) - number, len(name)))

@@ -16,29 +16,36 @@ from workbench.replay.checks.arithmetic import NUMBER
 
 _MOST_SEARCHED = 60  # Captures, for a number that the cited ones lack.
 _NO_VALUE = re.compile(
-    r"```.*?```|\S+\.(?:webp|png|jpe?g|json|xml|md)\b|https?://\S+|\b\d+(?:[-/:.]\d+){2,}\S*|\b\d+:\d\d\b|\(\s*\d+,\s+\d+\s*\)"
+    r"```.*?```|\S+\.(?:webp|png|jpe?g|json|xml|md)\b|https?://\S+|\b\d+(?:[-/:.]\d+){2,}\S*|\b\d+:\d\d\b"
+    r"|\(\s*\d+,\s+\d+\s*\)"
     r"|\b\d+\s?[x×]\s?\d+|\b[xy]\s?[=:≈]?\s?\d+|\bat \d+, ?\d{1,3}\b(?![.,]\d)|#\w+|\b[a-z]+[-_]?\d[\w.-]*"
     r"|\b(?:ios|android|iphone|version|build|wcag|http|status|step|line|tier|figure) \d[\d.]*",
     re.IGNORECASE | re.DOTALL,
 )
 _CLAUSE = re.compile(r"(?<=[.!?;])\s+|\n|,\s|\s[—–]\s|[()]|\s(?=(?:but|while|whereas|yet|so)\s)")
 _NOT_SEEN = re.compile(
-    r"\b(?:should|ought|expect\w*|would|must|suppos\w+|instead of|rather than|not|never|no|if|correct\w*|true|actual(?:ly)? (?:is|cost)|spec\w*"
-    r"|typ(?:ed|ing)|enter(?:ed|ing)?|paid|comput\w+|calculat\w+|works? out|adds? up|sums? (?:up )?to|impl\w+|means?|missing|e\.g)\b",
+    r"\b(?:should|ought|expect\w*|would|must|suppos\w+|instead of|rather than|not|never|no|if|correct\w*|true"
+    r"|actual(?:ly)? (?:is|cost)|spec\w*"
+    r"|typ(?:ed|ing)|enter(?:ed|ing)?|paid|comput\w+|calculat\w+|works? out|adds? up|sums? (?:up )?to|impl\w+|means?"
+    r"|missing|e\.g)\b",
     re.IGNORECASE,
 )
 _INEXACT = re.compile(
-    r"(?:\b(?:by|about|around|roughly|approx\w*\.?|nearly|almost|over|under|above|below|than|least|most|up to|some|another|extra"
-    r"|(?:difference|gap|drop|discrepancy|shortfall|increase|decrease) (?:of|is)|los[te]s?|gain(?:ed|s))|[~≈<>=×*+÷])\s*$",
+    r"(?:\b(?:by|about|around|roughly|approx\w*\.?|nearly|almost|over|under|above|below|than|least|most|up to|some"
+    r"|another|extra"
+    r"|(?:difference|gap|drop|discrepancy|shortfall|increase|decrease) (?:of|is)|los[te]s?|gain(?:ed|s))"
+    r"|[~≈<>=×*+÷])\s*$",
     re.IGNORECASE,
 )
 _MEASURE = re.compile(
-    r"\s?-?(?:p[tx]s?|dp|points?|pixels?|m?s|sec\w*|min\w*|fps|[kmg]b|times|x|st|nd|rd|th|char\w*|taps?|more|less|fewer|short|off"
+    r"\s?-?(?:p[tx]s?|dp|points?|pixels?|m?s|sec\w*|min\w*|fps|[kmg]b|times|x|st|nd|rd|th|char\w*|taps?|more|less"
+    r"|fewer|short|off"
     r"|too|higher|lower|apart|extra|drop|gap|difference|discrepancy|of the)\b|\s?[×*=:]\s?[$\d]",
     re.IGNORECASE,
 )
 _SEEN = re.compile(
-    r"\b(?:show(?:s|ed|n|ing)?|reads?|reading|display\w*|says?|said|lists?|reports?|states?|count of|value of)(?: as)?:?\s*$",
+    r"\b(?:show(?:s|ed|n|ing)?|reads?|reading|display\w*|says?|said|lists?|reports?|states?|count of"
+    r"|value of)(?: as)?:?\s*$",
     re.IGNORECASE,
 )
 _SEEING = re.compile(r"\b(?:show|read|display|say|list|see|saw)\w*", re.IGNORECASE)
@@ -100,7 +107,7 @@ def _counted_words(tree: Tree) -> Iterator[str]:
 def _quotes(finding: Finding, counted: set[str]) -> Iterator[tuple[str, list[Decimal], str]]:
     """Each number that is said to be on the screen: as written, its readings, and its clause."""
     for text, told_as_seen in ((finding.observed, True), (finding.title, False), (finding.verification, False)):
-        text = _NO_VALUE.sub(" § ", CITATION.sub(" § ", text[:3000]))
+        text = _NO_VALUE.sub(" § ", re.sub(CITATION, " § ", text[:3000]))
         for clause in _CLAUSE.split(SUM.sub(" § ", text)):
             if not told_as_seen and (not _SEEING.search(clause) or (text and finding.method == "source-check")):
                 continue

@@ -1,6 +1,7 @@
 """Audits a contest, a run at a time."""
 
 import contextlib
+import hashlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -10,8 +11,10 @@ from workbench.audit.evidence import Evidence, outline
 from workbench.audit.rules import finding_warnings
 from workbench.audit.screens import screen_warnings
 from workbench.audit.search import texts, write_index
+from workbench.audit.warning import AuditWarning
 from workbench.evidence.contest import read_identities
 from workbench.evidence.folders import Unreadable
+from workbench.evidence.leaks import identity_leaks
 from workbench.evidence.models import Identity, Run
 from workbench.evidence.runs import read_run, verify
 from workbench.operations.warnings import Order, RunAudit
@@ -22,22 +25,26 @@ def audit(order: Order, runs: Sequence[Run] = ()) -> Iterator[RunAudit]:
     identities: dict[str, Identity] = {}
     with contextlib.suppress(Unreadable):  # Its cause may quote a sealed name. Unblinding reports it.
         identities = read_identities(order.layout)
+    names = {name for each in identities.values() for name in (each.stack, each.model, each.family) if name}
     starts = list(conduct.start_states(order.layout.runs, identities))
     source = Source(Path(order.source)) if order.source else None
     sources, read = {each.id: each for each in order.layout.runs}, {run.id: run for run in runs}
-    for number, name in enumerate(order.runs):
+    for name in order.runs:
         run = verify(read.get(name) or read_run(sources[name]))
         evidence = Evidence(run)
         stops = conduct.Stops(evidence)
         own = [finding for finding in order.findings if finding.run == name and finding.log]
+        # Nobody is blind to the author of a lone run.
+        leaks = identity_leaks(run, names) if len(sources) > 1 else []
         warnings = (
             *finding_warnings(evidence, own, source),
             *(each for each in starts if each.run == name),
             *conduct.coverage(run, stops, order.rules.stops),
             *conduct.budget(run, order.rules.budget_minutes),
+            *(AuditWarning("identity-leak", name, f"{file}: {message}") for file, message in leaks),
             *screen_warnings(evidence, order.findings),
         )
-        index = Path(order.indexes, f"{number}.db") if order.indexes else None
+        index = Path(order.indexes, hashlib.sha256(name.encode()).hexdigest()[:16]) if order.indexes else None
         if index:
             trees = ((capture.id, evidence.tree(capture)) for capture in reversed(run.captures))
             write_index(index, texts(run, evidence.tree), {outline(tree): each for each, tree in trees if tree})

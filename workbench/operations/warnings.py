@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -40,6 +40,13 @@ def order_for(review: Review, runs: Sequence[str], source: Path | None, indexes:
     findings = tuple(item.finding for item in review.items.values())
     stops = contest.rules.stops or _usual_screens(review)
     return Order(contest.layout, contest.rules, tuple(runs), findings, stops, str(source or ""), indexes)
+
+
+def audit_in_job(order: Order) -> Iterator[RunAudit]:
+    """The window names this and not `audit`, so that the rules are imported only in the job's process."""
+    from workbench.operations.auditing import audit
+
+    yield from audit(order)
 
 
 def _usual_screens(review: Review) -> tuple[str, ...]:

@@ -1,12 +1,13 @@
-"""The whole log, as it was written. It follows the timeline, and a cited capture is a link."""
+"""The whole log, as it was written. It follows the timeline, and a cited capture or `file:line` is a link."""
 
 import bisect
 import re
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
+from workbench.audit.citations import Citation, citations
 from workbench.evidence.models import Log, Mention
 from workbench.ui.kit import theme
 from workbench.ui.session import Session
@@ -14,6 +15,8 @@ from workbench.ui.session import Session
 
 class LogPanel(QPlainTextEdit):
     """Several logs are shown one after another. Only what is in sight is ever decorated."""
+
+    followed = Signal(object)  # ("source", "file:line")
 
     def __init__(self, session: Session) -> None:
         super().__init__(readOnly=True, placeholderText="This run has no log.")
@@ -23,6 +26,8 @@ class LogPanel(QPlainTextEdit):
         self._starts: dict[str, int] = {}  # Where each log begins in the text.
         self._mentions: list[Mention] = []
         self._wide: list[int] = []  # Offsets of characters that Qt counts as two.
+        self._text = ""
+        self._cited: list[Citation] = []  # Those in sight.
         self._followed: object = None
         self.setFont(theme.fixed_font())
         self.setMouseTracking(True)
@@ -47,7 +52,18 @@ class LogPanel(QPlainTextEdit):
             self._mentions += (Mention(base + each.start, base + each.end, each.capture) for each in log.mentions)
             text += f"{log.text}\n"
         self._wide = [match.start() for match in re.finditer("[\U00010000-\U0010ffff]", text)]
+        self._text = text
         self.setPlainText(text)
+
+    def reveal(self, path: str, line: int) -> None:
+        """Select a line of one of the run's logs."""
+        self._follow()
+        if path in self._starts:
+            first = self.document().findBlock(self._position(self._starts[path])).blockNumber()
+            cursor = QTextCursor(self.document().findBlockByNumber(first + line - 1))
+            cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+            self.setTextCursor(cursor)
+            self.centerCursor()
 
     def _position(self, offset: int) -> int:
         return offset + bisect.bisect_left(self._wide, offset)
@@ -100,6 +116,13 @@ class LogPanel(QPlainTextEdit):
             if mention.capture == current:
                 mark.format.setBackground(theme.colour("accent", 45))
             marks.append(mark)
+        start = max(self._text.rfind("\n", 0, first) + 1, first - 2000)
+        found = citations(self._text[start : last + 200])
+        self._cited = [each._replace(start=start + each.start, end=start + each.end) for each in found]
+        for cited in self._cited:
+            marks.append(self._mark(cited.start, cited.end))
+            marks[-1].format.setForeground(theme.colour("accent"))
+            marks[-1].format.setFontUnderline(True)
         self.setExtraSelections(marks)
 
     def _mark(self, start: int, end: int) -> QTextEdit.ExtraSelection:
@@ -114,9 +137,10 @@ class LogPanel(QPlainTextEdit):
         low = bisect.bisect_right(self._mentions, first, key=lambda mention: mention.end)
         return self._mentions[low : bisect.bisect_right(self._mentions, last, key=lambda mention: mention.start)]
 
-    def _link_at(self, event: QMouseEvent) -> Mention | None:
+    def _link_at(self, event: QMouseEvent) -> Mention | Citation | None:
         offset = self._offset_at(event.position().toPoint())
-        return next(iter(self._between(offset, offset)), None)
+        cited = (each for each in self._cited if each.start <= offset <= each.end)
+        return next(cited, None) or next(iter(self._between(offset, offset)), None)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
@@ -125,7 +149,10 @@ class LogPanel(QPlainTextEdit):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        if not self.textCursor().hasSelection() and (mention := self._link_at(event)):
+        mention = None if self.textCursor().hasSelection() else self._link_at(event)
+        if isinstance(mention, Citation):
+            self.followed.emit(("source", str(mention)))
+        elif mention:
             selection = self._selection
             self._followed = selection.run.id, selection.key, mention.capture  # The log stays under the mouse.
             selection.go(selection.run.id, mention.capture)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from markupsafe import Markup
 
+from workbench.audit.citations import citations
 from workbench.evidence.models import Finding, Run
 from workbench.ui.kit.markup import LONGEST, link, literal, page
 
@@ -20,8 +21,21 @@ def cited_names(run: Run, finding: Finding) -> dict[str, str]:
 
 
 def prose(text: str, captures: Mapping[str, str]) -> Markup:
+    """Links are ("capture", id) and ("source", "file:line")."""
+    if len(text) > LONGEST:
+        return literal(text)
+    parts, done = [], 0
+    for cited in citations(text):
+        ticked = text.endswith("`", done, cited.start) and text.startswith("`", cited.end)
+        parts.append(_with_captures(text[done : cited.start - ticked], captures))
+        parts.append(link(text[cited.start : cited.end], "source", str(cited)))
+        done = cited.end + ticked
+    return page([*parts, _with_captures(text[done:], captures)])
+
+
+def _with_captures(text: str, captures: Mapping[str, str]) -> Markup:
     names = "|".join(map(re.escape, sorted(captures, key=len, reverse=True)))
-    if not names or len(text) > LONGEST:
+    if not names:
         return literal(text)
     parts = re.split(rf"`?(?<![\w-])({names})(?![\w-])`?", text)
     return page(link(part, "capture", captures[part]) if n % 2 else literal(part) for n, part in enumerate(parts))

@@ -1,0 +1,121 @@
+"""Runs the audit in the background, and keeps what it has found."""
+
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from workbench.evidence.models import Finding
+from workbench.operations.source import source_folder
+from workbench.operations.warnings import DISMISSAL, Entry, RunAudit, audit_in_job, entries, order_for
+from workbench.ui.jobs import Job
+from workbench.ui.session import Session
+
+BREATH_MS = 400  # Between showings while runs are coming in.
+
+
+class Auditor(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self.audits: dict[str, RunAudit] = {}
+        self.pending: list[str] = []
+        self.stops: tuple[str, ...] = ()
+        self.entries: list[Entry] = []
+        self.dismissed: set[str] = set()
+        self.of_finding: dict[str, list[Entry]] = {}
+        self.of_run: dict[str, list[Entry]] = {}
+        self._job, self._folder = Job(), tempfile.TemporaryDirectory(prefix="workbench-", ignore_cleanup_errors=True)
+        self._findings: set[Finding] = set()
+        self._edits: list[str] = []
+        self._breath = QTimer(self, singleShot=True, interval=BREATH_MS)
+        self._breath.timeout.connect(self._gather)
+        session.reread.connect(self.start)
+        session.changed.connect(self._catch_up)
+        session.selection.run_changed.connect(self._hurry)
+        session.closing.connect(self._close)
+
+    @classmethod
+    def of(cls, session: Session) -> "Auditor":
+        """The features share one."""
+        return session.findChild(cls) or cls(session)
+
+    @property
+    def indexes(self) -> dict[str, Path]:
+        audits = (self.audits.get(run) for run in self._session.review.runs)
+        return {each.run: each.index for each in audits if each and each.index}
+
+    @property
+    def progress(self) -> str:
+        """Empty once every run is done."""
+        total = len(self._session.review.contest.layout.runs)
+        done = len(self._session.review.runs) - len(self.pending)
+        return f"{done:,} of {total:,} runs looked at so far" if done < total else ""
+
+    def start(self) -> None:
+        self.pending = list(self._session.review.runs)
+        self._resume()
+
+    def _resume(self) -> None:
+        session, review = self._session, self._session.review
+        self.pending = [run for run in self.pending if run in review.runs]
+        self.pending.sort(key=lambda run: run != session.selection.run.id)
+        order = order_for(review, self.pending, source_folder(review.contest), self._folder.name)
+        self.stops, self._findings, self._edits = order.stops, set(order.findings), self._edits_in_force()
+        self._job.cancel()
+        self._job = session.jobs.compute(audit_in_job, order, progress=self._take)
+
+    def _take(self, audit: RunAudit) -> None:
+        self.audits[audit.run] = audit
+        self.pending.remove(audit.run)
+        if audit.run == self._session.selection.run.id or not self.pending:
+            self._gather()
+        elif not self._breath.isActive():
+            self._breath.start()
+
+    def _hurry(self) -> None:
+        """Put the run in sight first, unless its turn is near."""
+        run = self._session.selection.run
+        if run.id in self.pending[1:]:
+            ahead = (self._session.review.runs.get(each) for each in self.pending[: self.pending.index(run.id)])
+            if sum(len(each.captures) for each in ahead if each) > 1500:
+                self._resume()
+
+    def _edits_in_force(self) -> list[str]:
+        ledger = self._session.review.ledger
+        kinds = ("correction", "addition")
+        return [event.id for kind in kinds for each in ledger.subjects(kind) for event in ledger.current(kind, each)]
+
+    def _catch_up(self) -> None:
+        """This follows every label, so it looks only at the few events that bear on warnings."""
+        review = self._session.review
+        if (edits := self._edits_in_force()) != self._edits:
+            self._edits = edits
+            altered = self._findings ^ {item.finding for item in review.items.values()}
+            if runs := {finding.run for finding in altered}:
+                self.pending = [*runs, *(run for run in self.pending if run not in runs)]
+                self._resume()
+        if self._dismissals() != self.dismissed:
+            self._gather()
+
+    def _dismissals(self) -> set[str]:
+        return {subject for subject, _ in self._session.review.ledger.every(DISMISSAL, bool)}
+
+    def _gather(self) -> None:
+        self._breath.stop()
+        self.entries, self.dismissed = entries(self._session.review, self.audits.values()), self._dismissals()
+        self.of_finding, self.of_run = defaultdict(list), defaultdict(list)
+        for entry in self.entries:
+            if entry.subject not in self.dismissed:
+                self.of_finding[entry.key or ""].append(entry)
+                for run in dict.fromkeys(each.run for each in entry.sightings):
+                    self.of_run[run].append(entry)
+        self.changed.emit()
+
+    def _close(self) -> None:
+        self._job.cancel()
+        self._breath.stop()
+        self._folder.cleanup()

@@ -1,0 +1,80 @@
+"""Warnings on the card, in the queue, on the timeline, over the screenshot and in a list."""
+
+from collections import Counter
+
+from workbench.evidence.models import Run
+from workbench.operations.warnings import Entry
+from workbench.review.items import Item
+from workbench.ui.auditing.auditor import Auditor
+from workbench.ui.auditing.listing import Listing
+from workbench.ui.auditing.notes import Notes, dismiss, make_finding
+from workbench.ui.auditing.overlay import Overlay
+from workbench.ui.commands import Command
+from workbench.ui.panels.lanes import Lane, Mark
+from workbench.ui.workspace import Workspace
+
+
+def install(workspace: Workspace) -> None:
+    session, selection, page = workspace.session, workspace.session.selection, workspace.page
+    auditor, overlay = Auditor.of(session), Overlay(workspace)
+    notes, listing = Notes(workspace, (0, 10, 0, 0)), Listing(workspace)
+
+    def on_card() -> list[Entry]:
+        """The finding's, or with no finding in sight, the run's own."""
+        if selection.key:
+            return auditor.of_finding.get(selection.key, [])
+        return [entry for entry in auditor.of_run.get(selection.run.id, ()) if not entry.key]
+
+    def tags(item: Item) -> list[tuple[str, str]]:
+        return [(f"⚠ {len(found)}", "warning")] if (found := auditor.of_finding.get(item.key)) else []
+
+    def marks(run: Run) -> list[Mark]:
+        found, crowd = [], Counter[int]()
+        for entry in auditor.of_run.get(run.id, ()) if run.captures else ():
+            warning = next(each for each in entry.sightings if each.run == run.id)
+            item = session.review.items.get(entry.key or "")
+            capture = warning.capture or next(iter(item.finding.captures if item else ()), "")
+            index = session.review.position(run.id, capture) or 0
+            place = index + min(crowd[index] * 0.12, 0.9)
+            found.append(Mark(place, f"{warning.headline}: {entry.message}", "warning", item.key if item else None))
+            crowd[index] += 1
+        return found
+
+    def show() -> None:
+        notes.show_entries(on_card())
+        count = sum(entry.subject not in auditor.dismissed for entry in auditor.entries)
+        page.tabs.setTabText(page.tabs.indexOf(listing), f"Warnings {count:,}" if count else "Warnings")
+        page.queue.list.viewport().update()
+        if page.timeline.axis:
+            page.timeline.axis.outdate()
+
+    def switch() -> None:
+        page.tabs.setCurrentWidget(page.card if listing.isVisible() else listing)
+        (listing.list if listing.isVisible() else page.window()).setFocus()
+
+    def in_hand() -> Entry | None:
+        return listing.list.current if listing.isVisible() else next(iter(on_card()), None)
+
+    def adopt() -> None:
+        if chosen := overlay.chosen():
+            make_finding(workspace, *chosen)
+
+    def put_away() -> None:
+        if entry := in_hand():
+            dismiss(workspace, entry, entry.subject not in auditor.dismissed)
+
+    page.card.add_section(notes, 10)
+    page.tabs.addTab(listing, "Warnings")
+    page.timeline.lanes.append(Lane("Warnings", marks, "t1", 9))
+    session.taggers.append(tags)
+    page.commands.add(
+        Command("warnings", "Tools", "Switch between the finding and the list of warnings", switch, "Shift+U"),
+        Command(
+            "screen-warnings", "Tools", "Mark warnings on screens", overlay.toggle, "O", checked=lambda: overlay.on
+        ),
+        Command("make-finding", "Tools", "Make this screen’s warning a finding", adopt, "U", overlay.chosen),
+        Command("dismiss-warning", "Tools", "Dismiss the warning", put_away, "Shift+O", in_hand),
+    )
+    workspace.bench.changed.connect(lambda: notes.show_entries(on_card()))
+    auditor.changed.connect(show)
+    auditor.start()
