@@ -12,8 +12,9 @@ from workbench.evidence.logs.citations import Citations
 from workbench.evidence.logs.drafts import Draft
 from workbench.evidence.logs.headings import read_heading
 from workbench.evidence.logs.lines import plain
+from workbench.evidence.logs.method import method_of
 from workbench.evidence.logs.sections import gather
-from workbench.evidence.logs.stance import method_of, stance_of
+from workbench.evidence.logs.stance import stance_of
 from workbench.evidence.models import Capture, Finding, Log, Mention
 
 _TITLE_LENGTH = 100
@@ -105,7 +106,7 @@ def _finding(run: str, log: Log, draft: Draft, missing: Sequence[Mention], citat
     if not cited:
         named = citations.screen(draft.value("screen")) if "screen" in draft.fields else draft.capture
         cited = [named] if named else citations.screens_in(log.text[draft.start : draft.end])
-    method = method_of(draft.value("method")) or method_of(draft.value("verification"))
+    method = method_of(draft.value("method")) or method_of(draft.value("verification")) or method_of(verdict)
     return Finding(
         run=run,
         id=(draft.heading and draft.heading.id) or (read_heading(draft.value("id")).id if "id" in draft.fields else ""),
@@ -145,5 +146,5 @@ def _with_ids(findings: list[Finding]) -> tuple[Finding, ...]:
             name = f"{name}-{uses[f'{key}-']}"
         else:
             uses[key] = 1
-        named.append(finding if name == finding.id else replace(finding, id=name, title=finding.title))
+        named.append(finding if name == finding.id else replace(finding, id=name))
     return tuple(named)

@@ -10,7 +10,7 @@ from workbench.evidence.logs.headings import read_heading
 from workbench.evidence.logs.lines import BULLET, CORE, Line, plain
 from workbench.evidence.models import Block
 
-_OWN = frozenset({"structural", "spec", "blockers", "issues", "action"})
+_OWN = frozenset({"structural", "spec", "rotation", "blockers", "issues", "action"})
 _NOTHING = re.compile(
     r"\W*(?:$|(?:none|n/?a|nil|nothing|no|0|clear|all (?:clear|good)|ok)\W*$|(?:none|n/a|nothing)\s*[(—–,.;:-]"
     r"|(?:none|nothing) (?:found|detected|seen|observed|noted|new|visible|here|so far|yet|on th|at th|to report|identified|else|beyond)"

@@ -38,9 +38,8 @@ class Draft(Struct):
             return "issue"
         has, heading = self.fields.keys(), self.heading
         named = bool(heading and heading.names_finding)
-        if self._is_template() or (
-            "hypothesis" not in has and not named and _PASS.match(self.value("verdict", "status"))
-        ):
+        passed = _PASS.match(self.value("verdict")) or _PASS.match(self.value("status"))
+        if self._is_template() or (passed and "hypothesis" not in has and not named):
             return None
         core = len(has & CORE)
         listed = bool(heading and self.under in ("issues", "findings"))

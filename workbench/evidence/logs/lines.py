@@ -33,6 +33,7 @@ _LABELS = {
     "screen": "screen",
     "structural": "structural",
     "spec": "spec check",
+    "rotation": "rotation",
     "blockers": "blockers, blocker",
     "issues": "issues",
     "action": "action, actions, next action",
