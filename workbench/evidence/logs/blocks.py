@@ -13,7 +13,8 @@ from workbench.evidence.models import Block
 _OWN = frozenset({"structural", "spec", "rotation", "blockers", "issues", "action"})
 _NOTHING = re.compile(
     r"\W*(?:$|(?:none|n/?a|nil|nothing|no|0|clear|all (?:clear|good)|ok)\W*$|(?:none|n/a|nothing)\s*[(—–,.;:-]"
-    r"|(?:none|nothing) (?:found|detected|seen|observed|noted|new|visible|here|so far|yet|on th|at th|to report|identified|else|beyond)"
+    r"|(?:none|nothing) (?:found|detected|seen|observed|noted|new|visible|here|so far|yet|on th|at th|to report"
+    r"|identified|else|beyond)"
     r"|no (?:\w+ ){0,2}(?:issues?|blockers?|bugs?|problems?|defects?)\b|(?:same as|see|as) (?:above|before))",
     re.I,
 )

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from os.path import commonprefix
 from posixpath import dirname, join, normpath
 from unicodedata import normalize
 from urllib.parse import unquote
@@ -30,6 +29,11 @@ def _fold(name: str) -> str:
     return normalize("NFC", name).lower()
 
 
+def _shared(one: list[str], other: list[str]) -> int:
+    """How many folders two paths begin with alike."""
+    return [*map(str.__eq__, one, other), False].index(False)
+
+
 def _visit(text: str) -> int | None:
     found = VISIT.search(text)
     return found and (_ORDINALS.index(found[3].lower()) + 1 if found[3] else int(found[1] or found[2]))
@@ -50,7 +54,7 @@ class Citations:
 
     @cached_property
     def _stems(self) -> dict[str, list[tuple[str, str]]]:
-        stems = defaultdict(list)
+        stems: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for name, places in self._files.items():
             stems[_EXTENSION.sub("", name)] += places
         return stems
@@ -113,8 +117,8 @@ class Citations:
 
         def nearness(place: tuple[str, str]) -> tuple[bool, int, int, int]:
             own = place[0].split("/")[:-1]
-            shared_end, shared_start = commonprefix([own[::-1], folders]), commonprefix([own, folder.split("/")])
-            return "/".join(own) == meant, len(shared_end), len(shared_start), -len(own)
+            shared_end, shared_start = _shared(own[::-1], folders), _shared(own, folder.split("/"))
+            return "/".join(own) == meant, shared_end, shared_start, -len(own)
 
         return max(places, key=nearness)[1]
 

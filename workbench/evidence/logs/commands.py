@@ -48,7 +48,8 @@ def commands(text: str) -> Iterator[tuple[int, Action]]:
 
 
 def _arguments(text: str) -> tuple[list[str], dict[str, str]]:
-    words, options = [], {}
+    words: list[str] = []
+    options = {}
     tokens = iter(shlex.split(re.sub(r"\s2$", "", text.replace("\\\n", " "))))  # The 2 of `2>&1`.
     for token in tokens:
         if token == "--":
@@ -61,7 +62,7 @@ def _arguments(text: str) -> tuple[list[str], dict[str, str]]:
     return words, options
 
 
-def _number(word: str) -> float:
+def number(word: str) -> float:
     number = float(word.rstrip(".,)"))
     if not math.isfinite(number):
         raise ValueError(word)
@@ -69,12 +70,12 @@ def _number(word: str) -> float:
 
 
 def _actions(verb: str, words: list[str], options: dict[str, str]) -> list[Action]:
-    seconds = _number(options["--duration"]) if "--duration" in options else None
+    seconds = number(options["--duration"]) if "--duration" in options else None
     if verb == "tap":
-        x, y = map(_number, words[:2])
+        x, y = map(number, words[:2])
         return [Action("tap", x=x, y=y, seconds=seconds)]
     if verb == "swipe":
-        x, y, to_x, to_y = map(_number, words[:4])
+        x, y, to_x, to_y = map(number, words[:4])
         return [Action("swipe", start=(x, y), end=(to_x, to_y), seconds=seconds)]
     if verb == "text":
         return [Action("text", text=word) for word in words[:1]]

@@ -9,23 +9,36 @@ Part = Literal["", "issues", "findings", "recap", "general"]
 
 _NAMED = re.compile(
     r"\W{0,12}+(?:"
-    r"(?i:(?P<noun>finding|issue|bug|defect|problem|candidate|entry)(?:(?: ?#| no\.? ?| )(?P<number>\d{1,6})\b(?!\.\d|%)"
+    r"(?i:(?P<noun>finding|issue|bug|defect|problem|candidate"
+    r"|entry)(?:(?: ?#| no\.? ?| )(?P<number>\d{1,6})\b(?!\.\d|%)"
     r"|(?= ?[:：])| (?=[A-Z]{1,8}-?\d)))?"
     r"(?P<id>(?!P\d\b)(?:[A-Z]{1,8}(?:-[A-Z]{1,8})?[-_]?|[Ff]|Bug-|Issue-|Finding-)\d{1,6}(?:\.\d{1,3})?[a-z]?\b)?"
     r"(?P<ordinal>\d{1,4}(?:\.\d{1,3})*(?:[.):](?!\d)|(?= [—–-])|$)|(?<=#)\d{1,4}\b)?)"
 )
 _FINDING_ID = re.compile(r"(?i)(?:.*-)?(?:f|b|c|h|d|i|bug|issue|iss|def|defect|finding|ux|ui|qa|a11y)[-_]?\d")
-_ISSUES = frozenset("issue issues bug bugs defect defects problem problems blockers".split())
-_FINDINGS = frozenset("findings candidates entries anomalies investigations".split())
+_ISSUES = frozenset(
+    """
+    issue issues bug bugs defect defects problem problems blockers
+    """.split()  # noqa: SIM905
+)
+_FINDINGS = frozenset(["findings", "candidates", "entries", "anomalies", "investigations"])
 _FILLER = frozenset(
-    "found detected discovered identified observed confirmed verified dismissed open new known other all the and of "
-    "critical high medium low major minor severity priority detailed details list key ui ux visual functional p".split()
+    """
+    found detected discovered identified observed confirmed verified dismissed open new known other all the and of
+    critical high medium low major minor severity priority detailed details list key ui ux visual functional p
+    """.split()  # noqa: SIM905
 )
 _RECAP = frozenset(
-    "fixes fixed fix resolved resolutions remediation recommendations summary recap conclusion conclusions retest "
-    "template format passes passed pass positive".split()
+    """
+    fixes fixed fix resolved resolutions remediation recommendations summary recap conclusion conclusions retest
+    template format passes passed pass positive
+    """.split()  # noqa: SIM905
 )
-_GENERAL = frozenset("log logs report notes qa hunt session run results journal appendix overview".split())
+_GENERAL = frozenset(
+    """
+    log logs report notes qa hunt session run results journal appendix overview
+    """.split()  # noqa: SIM905
+)
 
 
 class Heading(NamedTuple):

@@ -19,31 +19,52 @@ _TIERS: tuple[dict[Method, str], ...] = (
         "reproduce": r"reproduc(?:e|ed|es|ing|ible|tion(?! steps))|repro(?:d|ed|s)?(?! steps)",
     },
     {
-        "source-check": r"(?:read|check|inspect|look|review|grepp?|search|trac|open|found|confirm|verif|per|see)\w* (?:\w+ ){0,3}"
-        r"(?<!promo )(?<!qr )(?<!zip )(?<!error )(?<!status )(?:code|codebase|source|sources|implementation|repo|reducer|handler|function)"
-        r"|(?:in|from|against) the (?:source|code)|(?:source|code) (?:code|review|inspection|reading|shows|says|confirms|has|uses)"
+        "source-check": r"(?:read|check|inspect|look|review|grepp?|search|trac|open|found|confirm|verif|per"
+        r"|see)\w* (?:\w+ ){0,3}"
+        r"(?<!promo )(?<!qr )(?<!zip )(?<!error )(?<!status )(?:code|codebase|source|sources|implementation|repo"
+        r"|reducer|handler|function)"
+        r"|(?:in|from|against) the (?:source|code)"
+        r"|(?:source|code) (?:code|review|inspection|reading|shows|says|confirms|has|uses)"
         rf"|grep\w*|\S*{_CODE_FILE}",
-        "math-check": r"(?:re ?)?(?:comput|calculat)(?:ed|ing|ion|e)|arithmetic|maths?|(?:add|total|tall)\w+ (?:\w+ ){0,3}up|summ(?:ed|ing)"
-        r"|multipl(?:ied|ying)|divid(?:ed|ing)|subtract(?:ed|ing)|worked (?:it |this )?out|(?:re ?)?counted|(?:did|checked) the (?:sums?|numbers)"
-        rf"|sums? to|adds? up|calculator|\$?{_NUMBER}(?: \w+)? ?(?:[+*×÷x/]|- |plus|minus|times) ?\$?{_NUMBER}[^=≠]{{0,40}}(?:[=≠]|is|equals|gives|makes)(?= ?-?\$?\d)\S*",
-        "reproduce": r"(?:did|tried|ran|tapped|pressed|repeated|went through|performed|triggered|walked|followed|submitted|typed|entered)"
-        rf" (?:\S+ ){{0,6}}(?:again|{_TIMES})|(?:fresh|cold|clean|new) (?:launch|start|install|boot|session|game|state|account|save)"
-        r"|re ?(?:launch|start|install|play|tri|test|boot|trigger|creat)(?:ed|ing)|(?:after|on) (?:a |an app )?re ?(?:launch|start|install)"
-        r"|re ?(?:did|ran|run)|repeat(?:ed|ing|able)|replicated|same steps|from scratch|force (?:quit|closed)|killed the app"
-        rf"|happen\w+ (?:again|every time|each time|{_TIMES})|(?:second|third) (?:attempt|try)|(\d+) ?(?:/|of|out of) ?\d+ (?:times|tries|attempts|runs)",
-        "re-observe": r"(?:look|check|view|inspect|captur|observ|saw|seen|open|read|visit|screenshott?)\w* (?:\S+ ){0,5}(?:again|a second time|once more|twice)"
+        "math-check": r"(?:re ?)?(?:comput|calculat)(?:ed|ing|ion|e)|arithmetic|maths?"
+        r"|(?:add|total|tall)\w+ (?:\w+ ){0,3}up|summ(?:ed|ing)"
+        r"|multipl(?:ied|ying)|divid(?:ed|ing)|subtract(?:ed|ing)|worked (?:it |this )?out|(?:re ?)?counted"
+        r"|(?:did|checked) the (?:sums?|numbers)"
+        rf"|sums? to|adds? up|calculator|\$?{_NUMBER}(?: \w+)? ?(?:[+*×÷x/]|- |plus|minus"
+        rf"|times) ?\$?{_NUMBER}[^=≠]{{0,40}}(?:[=≠]|is|equals|gives|makes)(?= ?-?\$?\d)\S*",
+        "reproduce": r"(?:did|tried|ran|tapped|pressed|repeated|went through|performed|triggered|walked|followed"
+        r"|submitted|typed|entered)"
+        rf" (?:\S+ ){{0,6}}(?:again|{_TIMES})|(?:fresh|cold|clean|new) (?:launch|start|install|boot|session|game|state"
+        r"|account|save)"
+        r"|re ?(?:launch|start|install|play|tri|test|boot|trigger|creat)(?:ed|ing)"
+        r"|(?:after|on) (?:a |an app )?re ?(?:launch|start|install)"
+        r"|re ?(?:did|ran|run)|repeat(?:ed|ing|able)|replicated|same steps|from scratch|force (?:quit|closed)"
+        r"|killed the app"
+        rf"|happen\w+ (?:again|every time|each time|{_TIMES})|(?:second|third) (?:attempt|try)"
+        r"|(\d+) ?(?:/|of|out of) ?\d+ (?:times|tries|attempts|runs)",
+        "re-observe": r"(?:look|check|view|inspect|captur|observ|saw|seen|open|read|visit"
+        r"|screenshott?)\w* (?:\S+ ){0,5}(?:again|a second time|once more|twice)"
         r"|(?:second|another|new|fresh|later|closer|follow up|two|both) (?:look|screenshot|capture|visit|shot|dump)s?"
-        r"|re ?(?:captur|check|visit|inspect|open|examin|screenshott?)(?:ed|ing)|re ?took|re ?read|(?:came|went|navigated|coming|going) back|returned to"
+        r"|re ?(?:captur|check|visit|inspect|open|examin|screenshott?)(?:ed|ing)|re ?took|re ?read"
+        r"|(?:came|went|navigated|coming|going) back|returned to"
         r"|zoom(?:ed|ing)|cropped",
     },
     {
-        "re-observe": r"still (?:there|shows?|showing|present|visible|reads?|says|covered|hidden|the same)|scroll(?:ed|ing)|swiped"
-        r"|(?:accessibility|a11y|ax|element|view) (?:tree|dump|hierarchy)|(?:checked|in|against) the tree|describe all|visual(?:ly)? \w+",
+        "re-observe": r"still (?:there|shows?|showing|present|visible|reads?|says|covered|hidden|the same)"
+        r"|scroll(?:ed|ing)|swiped"
+        r"|(?:accessibility|a11y|ax|element|view) (?:tree|dump|hierarchy)|(?:checked|in|against) the tree|describe all"
+        r"|visual(?:ly)? \w+",
         "reproduce": r"every time|each time",
     },
 )
-_NOT_DONE_BEFORE = r"\b(?:would|should|will|could|might|must|needs?|needed|todo|plan(?:ned)?|want|yet to|skipp?(?:ed|ing)?|next step|if|someone)\b"
-_NOT_DONE = r"(?:(?:\w+ )?(?:was|is|were|has) )?(?:not(?: yet| been)? (?:done|possible|available|attempted|performed|run|tried|checked|read|needed)|skipped|unavailable|pending|needed|required|impossible|n/a|todo|none|no$|not yet$)"
+_NOT_DONE_BEFORE = (
+    r"\b(?:would|should|will|could|might|must|needs?|needed|todo|plan(?:ned)?|want|yet to|skipp?(?:ed|ing)?|next step"
+    r"|if|someone)\b"
+)
+_NOT_DONE = (
+    r"(?:(?:\w+ )?(?:was|is|were|has) )?(?:not(?: yet| been)? (?:done|possible|available|attempted|performed|run|tried"
+    r"|checked|read|needed)|skipped|unavailable|pending|needed|required|impossible|n/a|todo|none|no$|not yet$)"
+)
 
 
 @lru_cache(maxsize=1024)

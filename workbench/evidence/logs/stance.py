@@ -12,45 +12,64 @@ from workbench.evidence.models import Stance
 Reading = Literal["bug", "upheld", "no-bug", "intended", "refuted", "unclear"]
 
 _FAULT = r"(?:bug|defect|issue|problem|regression|fault|flaw|glitch|error|finding|blocker)s?"
-_KIND = r"(?:(?:a|an|any|really|actually|real|actual|true|genuine|valid|app|product|ui|code|layout|visual|functional) ){0,4}"
+_KIND = (
+    r"(?:(?:a|an|any|really|actually|real|actual|true|genuine|valid|app|product|ui|code|layout|visual"
+    r"|functional) ){0,4}"
+)
 # At one place in a clause, the earlier pattern wins.
 _CUES = {
     "aside": r"not (?:an? )?(?:release |launch )?(?:block\w+|critical|major|serious|severe|big|urgent)(?: \w+)?"
     r"|not (?:only|just)|not a (?:one off|fluke|duplicate)|real (?:time|device|user|money)s?"
     r"|expected(?= [^a-z]| to | an? | the )|(?:than|instead of|the) (?:expected|intended|correct)(?! behavio)",
     "unclear": r"inconclusive|un(?:sure|clear|certain|decided|determined|resolved|confirmed|verified|verifiable|proven"
-    r"|tested|known|substantiated|supported)|indeterminate|ambiguous|tbd|todo|pending|undecidable|(?:low|medium) confidence"
+    r"|tested|known|substantiated|supported)|indeterminate|ambiguous|tbd|todo|pending|undecidable"
+    r"|(?:low|medium) confidence"
     r"|not (?:\w+ )?(?:sure|certain|clear|enough)|(?:can ?not|could not|unable to|hard to|do not) (?:\w+ )?"
     r"(?:tell|say|know|decide|determine|judge|rule)|insufficient|no (?:verdict|evidence|proof)|can ?not be ruled out"
     r"|(?:needs?|requires?|awaiting|wants?) (?!an? fix|fix|to be fixed)|to be (?:confirmed|verified|determined|decided)"
     r"|^(?:still |left |leaving (?:it |this )?|remains )?open\b|open question|flagged|deferred|parked|abstain|duplicate"
-    r"|(?:design|product) (?:question|call)|partial(?:ly)?(?= confirmed| verified|$)|plausible|suspicious|suspected|❓|🤔",
+    r"|(?:design|product) (?:question|call)|partial(?:ly)?(?= confirmed| verified|$)|plausible|suspicious|suspected|❓"
+    r"|🤔",
     "no_bug": rf"(?:not|no|non|never|neither) {_KIND}(?!errors? message|blocker){_FAULT}|not (?:real|broken)|nab"
-    r"|false (?:alarm|positive|flag)|dismiss(?:ed|ing)?(?! (?:the|button))|withdraw(?:n|ing)?|retract(?:ed|ing)?|discard(?:ed)?"
+    r"|false (?:alarm|positive|flag)|dismiss(?:ed|ing)?(?! (?:the|button))|withdraw(?:n|ing)?|retract(?:ed|ing)?"
+    r"|discard(?:ed)?"
     r"|(?:my|own|user|tester|agent|operator)(?:s| own)? (?:mistake|error|fault|bad|misreading)|misread|mistaken"
     r"|i was wrong|nothing (?:is )?(?:wrong|broken|to (?:fix|report|file))|red herring|arte?i?fact"
     r"|not (?:filing|filed|reporting|reported)",
-    "intended": r"(?:by|as|per) (?:design|spec)\b|as (?:designed|specified|documented)|intended|intentional(?:ly)?|deliberate(?:ly)?"
-    r"|on purpose|design (?:intent|choice|decision)|(?:expected|normal|standard|correct) (?:\w+ )?behaviou?r|wai|a feature"
+    "intended": r"(?:by|as|per) (?:design|spec)\b|as (?:designed|specified|documented)|intended|intentional(?:ly)?"
+    r"|deliberate(?:ly)?"
+    r"|on purpose|design (?:intent|choice|decision)|(?:expected|normal|standard|correct) (?:\w+ )?behaviou?r|wai"
+    r"|a feature"
     r"|(?:work|behav)\w+ as expected|^(?:(?:this|that|it) is )?(?:as )?expected$",
-    "refuted": r"refuted|rejected|reject|dispro(?:ved|ven)|falsified|debunked|ruled out|invalid(?:ated)?|overturn(?:ed)?"
+    "refuted": r"refuted|rejected|reject|dispro(?:ved|ven)|falsified|debunked|ruled out|invalid(?:ated)?"
+    r"|overturn(?:ed)?"
     r"|disagree[ds]?|unfounded|busted|dropped$|cleared$|^(?:no|false|negative)$"
     r"|(?:hypothesis|claim|theory|suspicion|guess) (?:is |was )?(?:wrong|false|incorrect|does not hold)",
-    "bug": rf"(?:real|genuine|true|actual|valid|confirmed|legit\w*|definite|clear|minor|major|cosmetic|ui|ux|layout) (?:\w+ )?{_FAULT}"
+    "bug": r"(?:real|genuine|true|actual|valid|confirmed|legit\w*|definite|clear|minor|major|cosmetic|ui|ux"
+    rf"|layout) (?:\w+ )?{_FAULT}"
     rf"|bugs?|buggy|defects?|regression|true positive|broken|real|genuine|unintended|unintentional|^{_FAULT}$"
     rf"|(?:is|as) an? {_FAULT}|^fail(?:ed|s|ure)?$|^(?:critical|blocker|tier [123]|p[0-3])$|🐛|🐞",
-    "upheld": r"confirm(?:ed|s|ing)?|verified|validated|valid|reproduc(?:ed|es|ible|e)|repro(?:d|ed|s)?|replicated?|upheld|uphold"
-    r"|proven|proved|substantiated|agreed?|agrees|concur|accept(?:ed)?|legit(?:imate)?|^(?:yes|true|filed|filing(?: it)?)$"
+    "upheld": r"confirm(?:ed|s|ing)?|verified|validated|valid|reproduc(?:ed|es|ible|e)|repro(?:d|ed|s)?|replicated?"
+    r"|upheld|uphold"
+    r"|proven|proved|substantiated|agreed?|agrees|concur|accept(?:ed)?|legit(?:imate)?"
+    r"|^(?:yes|true|filed|filing(?: it)?)$"
     r"|(?:hypothesis|claim|theory|finding) (?:is |was )?(?:right|correct|true|holds|stands|supported)|holds up",
-    "fine": r"correct(?:ly)?|fine|ok(?:ay)?|pass(?:ed|es)?|works|working|all good|normal|as expected|checks out|adds up|harmless|benign",
+    "fine": r"correct(?:ly)?|fine|ok(?:ay)?|pass(?:ed|es)?|works|working|all good|normal|as expected|checks out"
+    r"|adds up|harmless|benign",
 }
 _HEDGE = (
-    r"\b(?:(?:un)?likely|probabl[ey]|possibl[ey]|perhaps|maybe|may|might|could (?!not)|seem\w*|appears? (?:to|so|fine|correct|real)"
-    r"|apparent(?:ly)?|looks? (?:like|real|fine|ok|correct|intentional|intended)|potential(?:ly)?|presumably|arguably|tentative(?:ly)?"
-    r"|provisional(?:ly)?|i (?:think|believe|guess|suspect)|lean(?:s|ing)?|suspect|candidate|borderline|partly|partially|if|whether|unless|either)\b|\?"
+    r"\b(?:(?:un)?likely|probabl[ey]|possibl[ey]|perhaps|maybe|may|might|could (?!not)|seem\w*"
+    r"|appears? (?:to|so|fine|correct|real)"
+    r"|apparent(?:ly)?|looks? (?:like|real|fine|ok|correct|intentional|intended)|potential(?:ly)?|presumably|arguably"
+    r"|tentative(?:ly)?"
+    r"|provisional(?:ly)?|i (?:think|believe|guess|suspect)|lean(?:s|ing)?|suspect|candidate|borderline|partly"
+    r"|partially|if|whether|unless|either)\b|\?"
 )
 _PAST = r"\b(?:initially|at first|originally|looked like|i thought|seemed|earlier|previously)\b"
-_REVISION = r"\b(?:update|edit|correction|revised|later|actually|turn(?:s|ed) out|second (?:look|thought)|withdraw\w*|retract\w*)\b"
+_REVISION = (
+    r"\b(?:update|edit|correction|revised|later|actually|turn(?:s|ed) out|second (?:look|thought)|withdraw\w*"
+    r"|retract\w*)\b"
+)
 _ELSEWHERE = (
     r"\b(?:cause|why|fix|severity|priority|how|which|where|android|ipad|other|others|elsewhere|rest|only|source|code)\b"
 )

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _READ = 1500  # Characters. A verdict or a method is told at the start, and the cost stays bounded.
-_BREAK = r"([.!。](?=\s|$)|(?<=\?)\s|\n)|\b(but|though|although|however|yet(?= it| the| this))\b|[;,:()\[\]—–|→]|\s-+>?\s|\b(?=because|since|so\b)"
+_BREAK = (
+    r"([.!。](?=\s|$)|(?<=\?)\s|\n)|\b(but|though|although|however|yet(?= it| the| this))\b|[;,:()\[\]—–|→]|\s-+>?\s"
+    r"|\b(?=because|since|so\b)"
+)
 _NEGATION = (
     r"\b(?:not|no|never|without|unable to|failed to|nor|neither|rather than|instead of)\b(?: (?!and\b)\S+){0,4} ?$"
 )

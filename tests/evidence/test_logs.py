@@ -1,0 +1,133 @@
+import cProfile
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from workbench.evidence.fingerprint import fingerprint
+from workbench.evidence.logs import read_logs, read_stretch
+from workbench.evidence.logs.commands import idb_actions
+from workbench.evidence.logs.suggestions import suggest_action
+from workbench.evidence.models import Capture
+from workbench.evidence.screen import Node, Rect, Tree
+
+CAPTURES = [Capture(name, "home", f"shots/{name}.webp", crops=(f"{name}-crop-a.png",)) for name in ("home", "home-2")]
+FORMS = [
+    "## F{n}: Title {n}\n\n**Observed:** {o}\n**Hypothesis:** {h}\n**Verification:** {v}\n**Verdict:** {d}",
+    "### Title {n}\n- **Observed**: {o}\n- **Hypothesis**: {h}\n- **Verification**: {v}\n- **Verdict**: {d}",
+    "OBSERVED: {o}\nHYPOTHESIS: {h}\nVERIFICATION: {v}\nVERDICT: {d}",
+    "## Finding {n}\n### Observed\n{o}\n\n### Hypothesis\n\n{h}\n### Verification\n{v}\n### Verdict\n\n**{d}**",
+    "Observed: {o} → Hypothesis: {h} → Verification: {v} → Verdict: {d}",
+    "- F{n}: {o} -> {h} -> {v} -> {d}",
+    "{n}. Title\n   - Observed: {o}\n   - Hypothesis: {h}\n   - Verification: {v}\n   - Verdict: {d}",
+    "Verdict: {d}\nObserved: {o}\nVerification: {v}\nHypothesis: {h}",
+    "| Observed | Hypothesis | Verification | Verdict |\n|-|-|-|-|\n| {o} | {h} | {v} | {d} |",
+    "## F{n}\n| Field | Value |\n|-|-|\n| Observed | {o} |\n| Hypothesis | {h} |\n| Verification | {v} |\n"
+    "| Verdict | {d} |",
+    "**F{n} — Title**\n```\nObserved: {o}\nHypothesis: {h}\nVerification: {v}\nVerdict: {d}\n```",
+    "F{n}: Title\nObserved - {o}\nHypothesis - {h}\nVerification - {v}\nVerdict - {d}",
+]
+
+
+def entry(form, n=1, d="Confirmed"):
+    return form.format(n=n, o="合計 is off in home-2.webp", h="Stale", v="Read the code", d=d)
+
+
+def findings(text):
+    return read_logs("run", {"log.md": text}, CAPTURES)[1]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_of_entry_reads_alike(form):
+    found = findings(f"# QA log\n\n{entry(form)}\n\n{entry(form, 2, 'Not a bug')}\n")
+    assert [(each.id, each.stance) for each in found] == [("F1", "claimed"), ("F2", "dismissed")]
+    assert {(each.observed, each.hypothesis, each.method, each.captures) for each in found} == {
+        ("合計 is off in home-2.webp", "Stale", "source-check", ("home-2",))
+    }
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("more", ["---\n", "SCREEN: Home\nOBSERVED: x\nACTION: y", "That is all.", "## Summary\nOne."])
+def test_appending_and_renumbering_keep_the_fingerprint(form, more):
+    texts = entry(form), f"{entry(form)}\n\n{more}", entry(form.replace("Title {n}", "Title 1"), 7)
+    assert len({fingerprint(text[each.start : each.end], []) for text in texts for each in findings(text)}) == 1
+
+
+def test_complaints_are_the_findings_of_a_log_of_blocks():
+    found = findings(
+        "SCREEN: Home\nBLOCKERS: none\nACTION: wait\n\nSCREEN: Home (post-fix)\nBLOCKERS:\n"
+        "  1. CRITICAL: total is NaN\n     twice over\n  2. No way out\nISSUES: small target\nACTION: stop"
+    )
+    assert [each.title for each in found] == ["total is NaN twice over", "No way out", "small target"]
+    assert {(each.stance, each.captures) for each in found} == {("claimed", ("home-2",))}
+
+
+def test_an_issue_counts_once_and_templates_and_passes_not_at_all():
+    (found,) = findings(
+        "| ID | Issue | Severity |\n|-|-|-|\n| BUG-7 | Slow | low |\n\n## BUG-7: Slow\n- Severity: low\n"
+        "- Evidence: /tmp/home-crop-a.png, gone.png\n\n## BUG-8: {Title}\n\n## Login\nExpected: in\nActual: in\n"
+        "Status: PASS\n\n## Fixes\n### BUG-7: Cached it\nDone."
+    )
+    assert (found.id, found.severity, found.captures, found.unresolved) == ("BUG-7", "low", ("home",), ("gone.png",))
+
+
+def test_any_stretch_becomes_a_finding():
+    (log,), _ = read_logs("run", {"log.md": "Began. The total looks odd in home.png. Went on."}, CAPTURES)
+    found = read_stretch("run", log, 6, 39, CAPTURES)
+    assert (found.observed, found.stance, found.captures) == ("The total looks odd in home.png.", "open", ("home",))
+
+
+def test_idb_lines_become_actions_with_capture_marks():
+    text = "SCREEN: Home\n`idb ui tap --udid U 10 20` && idb ui text 'a b'\nidb ui tap $X $Y\nSee home-2.webp"
+    assert list(map(str, idb_actions(text, CAPTURES))) == [
+        "capture home",
+        "tap at 10, 20",
+        "type “a b”",
+        "capture home-2",
+    ]
+    assert idb_actions("home.webp", CAPTURES) == ()
+
+
+@pytest.mark.parametrize(
+    ("prose", "step"),
+    [
+        ("tap the Search button to look", "tap “Search” at 20, 10"),
+        ("scroll down", "swipe up 320"),
+        ("tap Buy", "None"),
+        ("tap Search, then close it", "None"),
+        ("do not tap Search", "None"),
+    ],
+)
+def test_prose_suggests_a_step_only_when_it_is_clear(prose, step):
+    nodes = [Node("Button", name, frame=Rect(0, 50 * row, 40, 20)) for row, name in enumerate(["Search", "Buy", "Buy"])]
+    assert str(suggest_action(prose, Tree(tuple(nodes), (400, 800)))) == step
+
+
+PIECES = [line for form in FORMS for line in entry(form).split("\n")] + [
+    "SCREEN: Home",
+    "ISSUES:",
+    "<!--",
+    "-->",
+    "",
+    "---",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=12), max_size=40).map("\n".join))
+def test_any_text_is_kept_whole_and_its_findings_never_overlap(text):
+    (log,), found = read_logs("run", {"log.md": text}, CAPTURES)
+    edges = [0, *(edge for each in found for edge in (each.start, each.end)), len(text)]
+    assert log.text == text
+    assert edges == sorted(edges)
+    assert len({each.id for each in found}) == len(found)
+
+
+@given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=4))
+def test_work_grows_no_faster_than_the_log(pieces):
+    def steps(copies):
+        with cProfile.Profile() as profile:
+            findings("\n".join(pieces * copies))
+        return sum(each.callcount for each in profile.getstats())
+
+    steps(3)
+    assert steps(80) < 5 * steps(20)

@@ -1,0 +1,48 @@
+"""Which of a set of short texts say the same thing as another, by the rare words that they share."""
+
+import math
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+_COMMON = frozenset(
+    """
+    a an and are as at be but by for from has have in is it its of on or that the there this to was were with
+    """.split()  # noqa: SIM905
+)
+_IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_IDEOGRAPHS}]|\d+(?:[.,]\d+)*|[^\W\d_{_IDEOGRAPHS}]+|[%★]")
+
+
+def terms(text: str) -> set[str]:
+    """Words cut to a stem, so that "hides" meets "hiding"; numbers without their commas."""
+    words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold().replace("%", " percent "))
+    return {
+        word.replace(",", "")
+        if word[0].isdigit()
+        else re.sub(r"(.)\1$", r"\1", re.sub(r"(?<=...)(?:ing|ed|es|en|e|s)$", "", word))[:6]
+        for word in words
+        if word not in _COMMON
+    }
+
+
+class Index:
+    def __init__(self, texts: Sequence[str]) -> None:
+        found = [terms(text) for text in texts]
+        self._holders: dict[str, list[int]] = defaultdict(list)
+        for place, own in enumerate(found):
+            for term in own:
+                self._holders[term].append(place)
+        self._weights = {term: math.log(1 + len(texts) / len(places)) ** 2 for term, places in self._holders.items()}
+        self._lengths = [math.sqrt(sum(self._weights[term] for term in own)) for own in found]
+
+    def scores(self, text: str) -> dict[int, float]:
+        """The cosine similarity, from 0 to 1, of `text` to each text that shares a word with it, by position."""
+        wanted = sorted(terms(text))
+        unknown = math.log(1 + len(self._lengths)) ** 2
+        length = math.sqrt(sum(self._weights.get(term, unknown) for term in wanted))
+        shared: Counter[int] = Counter()
+        for term in wanted:
+            shared.update(dict.fromkeys(self._holders.get(term, ()), self._weights.get(term, 0)))
+        return {place: weight / length / self._lengths[place] for place, weight in shared.items()}

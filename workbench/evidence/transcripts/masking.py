@@ -1,0 +1,47 @@
+"""Hiding the names that would give away which model, vendor or tool wrote a text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+MASK = "[masked]"
+
+_NAMES = (
+    r"claude(?:[ _-]?code)?|anthropic|open[ _-]?ai|chat[ _-]?gpt|gpt|codex(?:[ _-]cli)?|gemini(?:[ _-]cli)?"
+    r"|deep[ _-]?mind"
+    r"|opus|sonnet|haiku|fable|mythos|llama|mistral|mixtral|codestral|devstral|deep[ _-]?seek|qwen|grok|xai|kimi|gemma"
+    r"|glm"
+    r"|(?:github )?copilot|windsurf|aider|cline|open[ _-]?code|open[ _-]?hands|cursor[ _-](?:agent|cli|ide)"
+    r"|o[134]-(?:mini|pro|preview)|(?-i:o[134])(?![\w.-]*\.\w)|xcodebuildmcp|ios-simulator-mcp"
+)
+_VERSION = (
+    r"(?:[ _-]?v?\d{1,2}(?:\.\d{1,2}){0,2}[a-z]?(?![a-z\d])|-\d{4,8}\b"
+    r"|[ _-](?:opus|sonnet|haiku|fable|codex|mini|nano|pro|max|flash|lite|turbo|preview|latest)(?![a-z])){0,8}"
+)
+
+
+class Masked(NamedTuple):
+    text: str
+    names: dict[str, int]  # What was hidden, as it was written, and how often.
+
+
+def mask(text: str, extra: Iterable[str] = ()) -> Masked:
+    """`extra` names are hidden too, in any letter case and with spaces, hyphens or underscores between their words."""
+    names: Counter[str] = Counter()
+
+    def hide(found: re.Match[str]) -> str:
+        names[found[0]] += 1
+        return MASK
+
+    return Masked(_pattern(frozenset(extra)).sub(hide, text), dict(names))
+
+
+@lru_cache(maxsize=8)
+def _pattern(extra: frozenset[str]) -> re.Pattern[str]:
+    spellings = ("[ _-]?".join(map(re.escape, re.findall(r"[^\s_-]+", name))) for name in sorted(extra, key=len)[::-1])
+    names = "|".join([*filter(None, spellings), _NAMES])
+    # A name ends at anything but a letter, or at a capital: `ClaudeBot`, `claude_run`, but not `octopus`.
+    edge = r"(?:(?![a-z])|(?-i:(?<=[a-z])(?=[A-Z])))"
+    return re.compile(rf"(?<![a-z\d])(?:mcp__[\w-]+|(?:{names}){_VERSION}{edge})", re.IGNORECASE)
