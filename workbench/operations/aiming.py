@@ -4,11 +4,11 @@ import itertools
 import re
 import string
 from collections.abc import Collection, Sequence
-from pathlib import Path
 from typing import Literal
 
+from workbench.audit.citations import Source as SourceFiles
+from workbench.audit.citations import citations
 from workbench.base.errors import WorkbenchError
-from workbench.base.files import decode
 from workbench.evidence.models import Finding, Run
 from workbench.evidence.screen import Node, Tree
 from workbench.evidence.steps import actions_after
@@ -23,7 +23,7 @@ def controls(tree: Tree) -> list[Node]:
 
 
 def meant_control(run: Run, capture: str, tree: Tree, finding: Finding, picked: Node | None) -> Node | None:
-    """The control to tap properly: the picked one, else one that the finding names, else the one tapped next."""
+    """The control to tap properly: the picked one, else one that the finding names, else the one just missed."""
     if picked and picked.frame:
         return picked if picked.interactive else targets.control_at(tree, *picked.frame.centre) or picked
     told = targets.plain(f"{finding.title} {finding.observed} {finding.hypothesis}")
@@ -34,7 +34,8 @@ def meant_control(run: Run, capture: str, tree: Tree, finding: Finding, picked: 
     ]
     taps = (each for each in actions_after(run).get(capture, ()) if each.do == "tap")
     if (tap := next(taps, None)) and tap.x is not None and tap.y is not None:
-        return targets._nearest(named or controls(tree), (tap.x, tap.y))
+        missed = not targets.control_at(tree, tap.x, tap.y)
+        return targets._nearest(named or (controls(tree) if missed else []), (tap.x, tap.y))
     return named[0] if len(named) == 1 else None
 
 
@@ -60,26 +61,17 @@ def pick_of(name: str, tree: Tree, node: Node, number: int = 1) -> Pick:
     raise WorkbenchError("That number has no identifier and no label of its own by which to find it again.")
 
 
-def source_lines(folder: Path, name: str) -> list[str]:
-    """A cited file's lines, if a source-check may read it."""
-    reading.in_source(folder, Source(name, "\0"))
-    return decode((folder / name).read_bytes()).split("\n")
-
-
 def decimal_mark(numbers: Sequence[str]) -> Literal[".", ","]:
     """A comma where some number can only be read so: 12,50 or 1.234,567."""
     return "," if any(re.search(r",(\d{1,2}|\d{4,})\D*$|\.\d+,", number) for number in numbers) else "."
 
 
-_CITATION = re.compile(r"(?<![\w/.:-])((?:[\w.@\[\]()-]+/)*[\w.\[\]-]+\.[A-Za-z]\w*)`?(?::|#L|,? line )(\d+)")
-
-
-def cited_lines(finding: Finding) -> list[Source]:
+def cited_lines(finding: Finding, source: SourceFiles) -> list[Source]:
     """Each line of source that a finding cites, with the code that it quotes next."""
     text = "\n".join((finding.verification, finding.hypothesis, finding.observed, finding.verdict))
-    found = list(_CITATION.finditer(text))
-    cited = []
-    for citation, end in zip(found, [*(each.start() for each in found[1:]), len(text)], strict=False):
-        quote = re.search(r"`([^`]+)`", text[citation.end() : end].removeprefix("`").partition("\n")[0])
-        cited.append(Source(citation[1], quote[1] if quote else "", int(citation[2])))
+    found, cited = list(citations(text)), []
+    for citation, end in zip(found, [*(each.start for each in found[1:]), len(text)], strict=False):
+        quote = re.search(r"`([^`]+)`", text[citation.end : end].removeprefix("`").partition("\n")[0])
+        for file in source.candidates(citation.path)[:5] or [citation.path]:
+            cited.append(Source(file, quote[1] if quote else "", citation.line))
     return list(dict.fromkeys(cited))

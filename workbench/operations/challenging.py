@@ -13,6 +13,7 @@ from workbench.evidence.folders import MIB, Unreadable, read_bytes
 from workbench.operations.desk import Desk
 from workbench.operations.proving import Trial, trial
 from workbench.replay.checks import check_text, parse_check
+from workbench.replay.checks.script import _Loader
 from workbench.review import words
 from workbench.review.challenges import Challenge, Standing, Wanted, standings, upholding
 from workbench.review.events import Event
@@ -65,8 +66,8 @@ def read_challenges(review: Review, file: Path, about: Item | None = None) -> li
 
 def _entries(text: str) -> list[dict[str, Any]]:
     try:
-        document = yaml.load(text, yaml.BaseLoader)
-    except yaml.YAMLError as error:
+        document = yaml.load(text, _Loader)
+    except (yaml.YAMLError, RecursionError) as error:
         raise WorkbenchError(f"It is not valid YAML: {error}") from None
     entries = document if isinstance(document, list) else [document]
     if not entries or not all(isinstance(each, dict) for each in entries):

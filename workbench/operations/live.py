@@ -11,6 +11,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.devices import Device
 from workbench.evidence.contest import read_contest
 from workbench.evidence.layout import locate
+from workbench.evidence.logs.suggestions import suggest_action
 from workbench.evidence.models import Action, Contest, Run
 from workbench.evidence.runs import read_run
 from workbench.operations.proving import Trial, afresh
@@ -33,7 +34,7 @@ class _Trail:
 
     def perform(self, action: Action) -> None:
         self._device.perform(action)
-        self.actions.append(action)
+        self.actions.append(replace(action, at=None))
 
 
 def replayable(run: Run, capture: str | None) -> bool:
@@ -63,12 +64,13 @@ class Live:
         self.source: Path | None = None
         self._trail = _Trail(device)
         self._draft: Draft | None = None
-        self._owner = ""
+        self._run = self._owner = ""  # The run that the device is on, and the key of the draft's finding.
         self._mended = False
 
     def _start_from(self, replay: Replay | None) -> None:
-        self._mended = replay is self.replay and (self._mended or bool(self._trail.actions))
+        self._mended = replay is not None and replay is self.replay and (self._mended or bool(self._trail.actions))
         self.replay, self._trail, self._draft = replay, _Trail(self.device), None
+        self._run = replay.run.id if replay else ""
 
     def play(self, run: Run, to: str | None, *, exact: bool) -> Iterator[Step]:
         """Replay to a capture or to the end: onward if the device is still on the run's path, else from the start."""
@@ -102,12 +104,21 @@ class Live:
         self._start_from(afresh(self.guard, run) if self.device.disposable else None)
 
     def take_suggestion(self, owner: str, prose: str) -> Action | None:
-        return None
+        """Do what a log's `ACTION:` seems to mean on this screen, if anything."""
+        self.guard.admit(())  # First, since a backup restarts the app.
+        if not (action := suggest_action(prose, self.device.tree())):
+            return None
+        return self.draft(owner).perform(replace(action, suggested=False))
 
     def rerun(self, trial: Trial, go_on: Callable[[str], bool]) -> Outcome:
-        outcome = trial.take(self.guard, go_on)
-        self._start_from(None)
-        return outcome
+        """All that it does is the way to the next check's first screen."""
+        if trial.check.replay_to or trial.launches:
+            self._start_from(None)
+        self._run, self._draft, self.guard.device = trial.run.id, None, cast(Device, self._trail)
+        try:
+            return trial.take(self.guard, go_on)
+        finally:
+            self.guard.device = self.device
 
     def draft(self, owner: str) -> Draft:
         """The check being written for the finding with this key. Another finding's gives it only its actions."""
@@ -121,8 +132,8 @@ class Live:
 
     def finish(self, owner: str, run: Run, how: Callable[[Draft], Outcome]) -> Outcome:
         """End the check being written. The next one starts from here, without its expectations."""
-        if self.replay and self.replay.run.id != run.id:
-            raise WorkbenchError(f"The live device is on {self.replay.run.id}. Replay {run.id} first, with R.")
+        if self._run not in ("", run.id):
+            raise WorkbenchError(f"The live device is on {self._run}. Replay {run.id} first, with R.")
         try:
             outcome = how(self.draft(owner))
         finally:

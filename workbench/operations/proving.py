@@ -19,6 +19,7 @@ from workbench.review.items import Item
 from workbench.review.proofs import Proof, Shot, Step
 from workbench.review.review import Review
 from workbench.review.store.database import blob_name
+from workbench.review.words import shown
 
 Fate = Literal["fixed", "still-there", "appeared", "no-bug", "as-recorded", "differs", "could-not-run"]
 
@@ -32,11 +33,15 @@ class Trial(NamedTuple):
     source: Path | None
     answers: str = ""  # The id of the challenge that brought it.
 
+    @property
+    def launches(self) -> bool:
+        """Whether it starts by opening the app, which a practice device or a browser then does afresh."""
+        return not self.check.replay_to and self.check.steps[0] == Action("launch")
+
     def take(self, guard: Guard | None, go_on: Callable[[str], bool] = lambda _: True) -> Outcome:
-        check = self.check
-        if guard and guard.device.disposable and not check.replay_to and check.steps[0] == Action("launch"):
+        if guard and guard.device.disposable and self.launches:
             afresh(guard, self.run)
-        return run_check(check, guard, self.run, source=self.source, go_on=go_on)
+        return run_check(self.check, guard, self.run, source=self.source, go_on=go_on)
 
 
 def afresh(guard: Guard, run: Run) -> Replay:
@@ -89,7 +94,8 @@ def keep(desk: Desk, item: Item, outcome: Outcome, answers: str = "") -> Proof:
         answers=answers,
     )
     blobs = [blob for shot in outcome.shots for blob in (shot.image, shot.tree)]
-    desk.write(f"Keep a proof of {item.finding.address}", lambda pen: [pen.add("proof", item.key, proof)], blobs)
+    name = f"Keep a proof of {item.finding.address} ({proof.title or 'a check'}: {shown(proof.result).lower()})"
+    desk.write(name, lambda pen: [pen.add("proof", item.key, proof)], blobs)
     return proof
 
 

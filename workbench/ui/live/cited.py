@@ -1,9 +1,11 @@
 """A source-check, made from a line that the finding cites."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
+from workbench.audit.citations import Source as SourceFiles
 from workbench.base.errors import WorkbenchError, explain
 from workbench.operations import aiming
 from workbench.operations.source import source_folder
@@ -22,8 +24,16 @@ AROUND = 3  # Lines shown on each side of the cited one.
 def ask(workspace: Workspace, item: Item, run_it: Callable[[Check], object]) -> None:
     if not (folder := source_folder(workspace.session.review.contest)):
         workspace.session.said.emit("A source-check needs the app’s source. Choose its folder, and try again.")
-        return workspace.commands.run("choose-source")
-    cited = {f"{each.source}:{each.line}": each.contains for each in aiming.cited_lines(item.finding)}
+        workspace.commands.run("choose-source")
+        return
+    files = SourceFiles(folder)
+    workspace.session.jobs.wait(
+        lambda: aiming.cited_lines(item.finding, files), partial(_open, workspace, files, run_it)
+    )
+
+
+def _open(workspace: Workspace, files: SourceFiles, run_it: Callable[[Check], object], steps: list[Source]) -> None:
+    cited = {f"{each.source}:{each.line}": each.contains for each in steps}
     place, contains = named(QComboBox(editable=True), "File and line"), named(QLineEdit(), "Text")
     place.addItems(list(cited))
     excerpt, meaning = RichText(), MeaningChoice()
@@ -40,11 +50,14 @@ def ask(workspace: Workspace, item: Item, run_it: Callable[[Check], object]) -> 
     def show() -> None:
         source, lines = step(), list[str]()
         try:
-            lines = aiming.source_lines(folder, source.source) if source.source else []
+            lines = files.lines(source.source) if source.source in files.candidates(source.source) else []
             near = range(max(source.line - AROUND, 1), min(source.line + AROUND, len(lines)) + 1)
             told = [(f"{n:4}  {lines[n - 1][:90]}".replace(" ", "\N{NO-BREAK SPACE}"), n == source.line) for n in near]
             listed = markup.page(markup.paragraph(line, "strong" if meant else "muted") for line, meant in told)
-            excerpt.say(listed or (f"The file has only {len(lines)} lines." if lines else "Name one as FILE:LINE."))
+            excerpt.say(
+                listed
+                or (f"The file has only {len(lines)} lines." if lines else "Name a file of the source, as FILE:LINE.")
+            )
         except (WorkbenchError, OSError) as error:
             excerpt.say(markup.tinted("warning", explain(error)))
         there = "".join(lines[source.line - 1 : source.line]).strip()
@@ -58,4 +71,4 @@ def ask(workspace: Workspace, item: Item, run_it: Callable[[Check], object]) -> 
     dialog.accepted.connect(lambda: run_it(Check(title="Source-check", holds_means=meaning.chosen, steps=(step(),))))
     show()
     dialog.resize(720, 340)
-    return dialog.open()
+    dialog.open()

@@ -10,9 +10,10 @@ class Guide:
         self._remote = remote
         self.run = ""  # The one being steered.
         self._blocks: list[Block] = []
-        remote.disconnected.connect(self._forget)
+        remote.disconnected.connect(self.forget)
+        remote.matched.connect(self._catch_up)
 
-    def _forget(self) -> None:
+    def forget(self) -> None:
         self.run, self._blocks = "", []
 
     def begin(self, run: Run) -> None:
@@ -32,6 +33,13 @@ class Guide:
             note += paragraph(offers, "small")
         self._remote.tell(note)
 
+    def _catch_up(self, capture: str) -> None:
+        """The trustee has got to a later screen by hand."""
+        ahead = [block.capture for block in self._blocks]
+        if self._remote.selection.run.id == self.run and capture in ahead[1:] and capture != ahead[0]:
+            del self._blocks[: ahead.index(capture)]
+            self._offer()
+
     def skip(self) -> None:
         if self._blocks:
             del self._blocks[0]
@@ -50,6 +58,8 @@ class Guide:
             if did:
                 remote.steered_for = owner
                 self.skip()
+                if self._blocks and self._blocks[0].capture and remote.selection.run.id == run.id:
+                    remote.selection.go(run.id, self._blocks[0].capture)
             remote.session.said.emit(
                 f"Suggested, and done: {did}"
                 if did

@@ -3,19 +3,21 @@
 import contextlib
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage
 
-from workbench.base.errors import WorkbenchError
+from workbench.base.errors import WorkbenchError, explain
 from workbench.devices import open_device
 from workbench.evidence.models import Capture, Run
 from workbench.evidence.screen import Tree
 from workbench.operations.live import Live
 from workbench.replay.comparison import Comparison, View, compare, recorded_view
 from workbench.ui.jobs import Listener
+
+BACKUP_KEPT = "Your data’s backup is kept: `workbench devices` says how to put it back."
 
 
 class Sight(NamedTuple):
@@ -24,25 +26,28 @@ class Sight(NamedTuple):
 
 
 class Line(QObject):
-    """Once it is closed, nothing more is heard from it."""
-
     seen = Signal(object)  # A `Sight`, when the screen has changed.
     lost = Signal(object)  # The error with which the device failed to open, or died.
+    kept_back = Signal(object)  # The error with which the user's data could not be given back.
     _arrived = Signal(object)
 
-    def __init__(self, name: str, app: str) -> None:
+    def __init__(self, name: str, app: str, earlier: "Line | None") -> None:
         super().__init__()
         self.name = name
         self.waiting = 0  # Work that has been sent and not answered.
-        self.closed = False
+        self._hushed = False
         self.live: Live | None = None  # Only this thread may call it. The window may read its plain values.
         self._cancelled = self._current = threading.Event()  # Of the work to come, and of the work in hand.
+        self._queued: list[object] = []  # One for each piece of work that has not begun.
         self._view = View()
+        self._ended = threading.Event()
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._thread = ThreadPoolExecutor(1, "device")
-        self._thread.submit(self._open, app)
+        self._thread.submit(self._open, app, earlier)
 
-    def _open(self, app: str) -> None:
+    def _open(self, app: str, earlier: "Line | None") -> None:
+        if earlier and earlier.name == self.name:  # It may still be putting the user's data back.
+            earlier._ended.wait()
         try:
             self.live = Live(open_device(self.name, app))
         except Exception as error:
@@ -53,6 +58,7 @@ class Line(QObject):
 
         def attempt() -> None:
             self._current = cancelled
+            self._queued.pop()
             answer: tuple[Listener, object] = (lambda _: None), None
             try:
                 if self.live and not cancelled.is_set():
@@ -62,6 +68,7 @@ class Line(QObject):
             self.tell(self._answer, answer)
 
         self.waiting += 1
+        self._queued.append(work)
         self._thread.submit(attempt)
 
     def _answer(self, answer: tuple[Listener, object]) -> None:
@@ -74,23 +81,31 @@ class Line(QObject):
         self._cancelled = threading.Event()
 
     def _deliver(self, message: tuple[Listener, object]) -> None:
-        if not self.closed:
+        if not self._hushed:
             message[0](message[1])
 
-    def close(self, last: Callable[[Live], object] | None = None) -> None:
-        """Let go of the device, after `last`. A device that hangs is left to its thread."""
+    def hush(self) -> None:
+        """Stop the work, and hear no more of it."""
+        self._hushed = True
+        self.cancel()
+
+    def close(self, give_back: bool = False) -> None:
+        """Let go of the device. One that hangs is left to its thread."""
 
         def end() -> None:
-            if self.live:
-                with contextlib.closing(self.live.device), contextlib.suppress(WorkbenchError, OSError):
-                    if last:
-                        last(self.live)
+            try:
+                if self.live:
+                    with contextlib.closing(self.live.device):
+                        if give_back:
+                            self.live.guard.give_back()
+            except (WorkbenchError, OSError) as error:
+                self.kept_back.emit(WorkbenchError(f"{explain(error)} {BACKUP_KEPT}"))
+            finally:
+                self._ended.set()
 
-        self.closed = True
-        self.cancel()
-        ended = self._thread.submit(end)
+        self.hush()
+        self._thread.submit(end)
         self._thread.shutdown(wait=False)
-        wait([ended], timeout=0.08)
 
     # The rest is for work to call, on the device's thread.
 
@@ -98,8 +113,12 @@ class Line(QObject):
     def goes_on(self) -> bool:
         return not self._current.is_set()
 
+    @property
+    def is_last(self) -> bool:
+        return not self._queued
+
     def tell(self, listener: Listener, value: object) -> None:
-        if not self.closed:
+        if not self._hushed:
             self._arrived.emit((listener, value))
 
     def look(self, live: Live, *, idle: bool = False) -> bool:

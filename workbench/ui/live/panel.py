@@ -17,7 +17,7 @@ from workbench.ui.selection import Selection
 RESULTS = {
     "same": ("✓ Same as", "not_a_bug"),
     "changed": ("≈ Changed from", "warning"),
-    "not-reached": ("≠ Not on", "real"),
+    "not-reached": ("≠ Does not match", "real"),
 }
 
 

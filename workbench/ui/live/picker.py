@@ -1,6 +1,7 @@
 """Choosing a device, and the questions that a device with the user's data on it calls for."""
 
 from collections.abc import Callable, Sequence
+from typing import cast
 
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
@@ -48,11 +49,11 @@ def ask_consent(parent: QWidget, requests: Sequence[str], agreed: Callable[[], o
     dialog.open()
 
 
-def wants_data_back(parent: QWidget, device: str) -> bool:
-    """It waits for the answer, since the window may be closing."""
-    text = f"The app’s data on {device} was backed up before the replay. Put it back now?"
-    aside = markup.paragraph(
-        "If not, the backup is kept, and `workbench devices` says how to put it back.", "muted small"
-    )
-    dialog = Dialog(parent, "Your own data", RichText(markup.paragraph(text) + aside), accept="Put it back")
-    return bool(dialog.exec())
+def offer_data_back(device: str, answer: Callable[[bool], object]) -> None:
+    """It has no parent, so that it outlives a window that is closing."""
+    text = markup.paragraph(f"The app’s data on {device} was backed up before the replay. Put it back now?")
+    aside = markup.paragraph("If not, the backup is kept, and `workbench devices` says how to put it back.", "muted")
+    dialog = Dialog(cast(QWidget, None), "Your own data", RichText(text + aside), accept="Put it back")
+    dialog.finished.connect(lambda: answer(dialog.result() == Dialog.DialogCode.Accepted))
+    dialog.setModal(True)
+    dialog.show()

@@ -18,7 +18,7 @@ from workbench.ui.jobs import Listener
 from workbench.ui.kit import markup
 from workbench.ui.kit.screen import TOUCH
 from workbench.ui.live import picker
-from workbench.ui.live.line import Line, Sight
+from workbench.ui.live.line import BACKUP_KEPT, Line, Sight
 from workbench.ui.live.panel import RESULTS, LivePanel
 from workbench.ui.workspace import Workspace
 
@@ -29,11 +29,13 @@ Work = Callable[[Line, Live], Any]
 
 class Remote(QObject):
     disconnected = Signal()
+    matched = Signal(str)  # The live screen is this capture, the one in sight.
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.workspace, self.session, self.selection = workspace, workspace.session, workspace.session.selection
         self.line: Line | None = None
+        self._earlier: Line | None = None
         self.doing = ""  # The long work in hand. The mouse and keys do not reach the device meanwhile.
         self.note = ""
         self.steered_for: str | None = None  # The finding in sight when the trustee last drove by hand.
@@ -93,7 +95,8 @@ class Remote(QObject):
 
     def connect_device(self, name: str) -> None:
         self.disconnect_device()
-        self.line = Line(name, self.session.review.contest.rules.bundle_id)
+        self.line = Line(name, self.session.review.contest.rules.bundle_id, self._earlier)
+        self.line.kept_back.connect(self.session.failed)
         self.line.seen.connect(self._see)
         self.line.lost.connect(self._lose)
         self.view.show_screen(None, None, f"Connecting to {name}…")
@@ -104,9 +107,12 @@ class Remote(QObject):
         if not (line := self.line):
             return
         self._poll.stop()
-        line.cancel()
-        back = offer and self.has_backup and picker.wants_data_back(self.workspace, line.name)
-        line.close((lambda live: live.guard.give_back()) if back else None)
+        line.hush()
+        if offer and self.has_backup:
+            picker.offer_data_back(line.name, line.close)
+        else:
+            line.close()
+        self._earlier = line
         self.line, self.doing, self.note, self.steered_for = None, "", "", None
         self._take_comparison(None, None)
         self.view.show_screen(None, None, "No device is connected. Press R to replay.")
@@ -129,7 +135,7 @@ class Remote(QObject):
         self.do("Putting your data back…", work, done)
 
     def _lose(self, error: Exception) -> None:
-        kept = " Your data’s backup is kept: `workbench devices` says how to put it back." * self.has_backup
+        kept = f" {BACKUP_KEPT}" * self.has_backup
         self.disconnect_device(offer=False)
         offers = [markup.link("Try again", "command", "replay"), markup.link("Choose a device…", "command", "device")]
         self.tell(markup.paragraph(markup.literal(explain(error) + kept)) + markup.paragraph(markup.dotted(offers)))
@@ -146,7 +152,7 @@ class Remote(QObject):
             try:
                 return work(line, live)
             finally:
-                if line.waiting == 1 or doing:  # A fast typist is not made to wait for each letter's screenshot.
+                if line.is_last or doing:  # A fast typist is not made to wait for each letter's screenshot.
                     line.look(live)
 
         def end(listener: Listener, value: object) -> None:
@@ -216,6 +222,8 @@ class Remote(QObject):
     def _take_comparison(self, place: tuple[str, str] | None, comparison: Comparison | None) -> None:
         self.comparison, self._about = comparison, place
         self._mask = QImage()
+        if place and comparison and comparison.result != "not-reached":
+            self.matched.emit(place[1])
         self.show()
         self._when_idle()
 
@@ -241,6 +249,7 @@ class Remote(QObject):
             title, colour = "Typing here, until Esc" if self.view.typing else "Click what to expect", "accent"
         elif found and capture:
             title, colour = f"{RESULTS[found.result][0]} {capture.id}", RESULTS[found.result][1]
+            colour = "text" if found.result == "not-reached" and not self.shows_difference else colour
         panel.title.say(title, colour)
         words = found.words if found and self.shows_difference else ()
         more = [f"and {len(words) - 3} more"] if len(words) > 4 else list(words[3:])

@@ -35,6 +35,7 @@ class Replayer:
         to = None if whole or not capture else capture.id
         if self._stopped and self._stopped[:2] == (run.id, to) and not then:
             to = self._stopped[2]
+            self._selection.go(run.id, to or self._stopped[1])
         if replayable(run, to):
             self._remote.connected(lambda: self._play(run, lambda live: live.play(run, to, exact=self.exact), to, then))
         else:
@@ -63,6 +64,7 @@ class Replayer:
         follow: bool = False,
     ) -> None:
         remote = self._remote
+        self.guide.forget()
 
         def work(line: Line, live: Live) -> tuple[list[Step], str, bool]:
             taken = []

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from markupsafe import Markup
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QPixmap
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from workbench.base.wording import counted
 from workbench.review.challenges import Standing, standings
@@ -54,6 +54,7 @@ class ProofSection(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._counted = ("", 0)  # The finding in sight, and how many proofs and challenges it had.
         self.newest, self.rest = RichText(), RichText()
         self.shots = [Tool("Capture") for _ in range(SHOTS_SHOWN)]
         self._pictured: list[tuple[str, str, str]] = []  # (event, shot, blob) for each of `shots`.
@@ -84,6 +85,16 @@ class ProofSection(QWidget):
         self.rest.setVisible(bool(older or challenges))
         shots = [(each.id, shot.name, shot.image) for each in item.proofs[-1:] for shot in each.read(Proof).shots]
         self._picture(shots[-SHOTS_SHOWN:])
+        before, self._counted = self._counted, (item.key, len(item.proofs) + len(challenges))
+        if before[0] == item.key and before < self._counted:
+            QTimer.singleShot(0, self, self._come_into_view)
+
+    def _come_into_view(self) -> None:
+        area = self.parentWidget()
+        while area and not isinstance(area, QScrollArea):
+            area = area.parentWidget()
+        if isinstance(area, QScrollArea):
+            area.ensureWidgetVisible(self, 0, 4)
 
     def _picture(self, shots: list[tuple[str, str, str]]) -> None:
         if shots == self._pictured:
