@@ -11,7 +11,7 @@ from workbench.evidence.models import Finding, Run
 from workbench.evidence.table import as_cell, from_cell, read_table
 
 LOGS = {
-    "run-5": "## F1: The button hides the star thresholds\nVerdict: Bug\n\n## F2: Money lost on resume\nVerdict: Dismissed",
+    "run-5": "## F1: Button hides star thresholds\nVerdict: Bug\n\n## F2: Money lost on resume\nVerdict: Dismissed",
     "run-6": "Observed: The percent sign wraps\nVerdict: Bug",
 }
 RUNS = [

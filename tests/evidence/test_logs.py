@@ -131,3 +131,9 @@ def test_work_grows_no_faster_than_the_log(pieces):
 
     steps(3)
     assert steps(80) < 5 * steps(20)
+
+
+def test_the_public_reports_give_their_issues_and_nothing_else(shared):
+    reports = [*shared.glob("corpus/reports/*.md"), *shared.glob("corpus/runs/*/*.md")]
+    counts = [len(findings(path.read_text(encoding="utf-8"))) for path in reports]
+    assert sorted(filter(None, counts)) == [1, 3]

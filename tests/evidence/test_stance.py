@@ -7,7 +7,8 @@ from workbench.evidence.logs.stance import stance_of
 
 VERDICTS = {
     "claimed": """
-        CONFIRMED | VERIFIED | **Confirmed** | ✅ Confirmed | 🐛 | Real bug, tier 2. | BUG | Bug (minor) | FAIL | ❌ FAIL
+        CONFIRMED | VERIFIED | **Confirmed** | ✅ Confirmed | 🐛 | Real bug, tier 2. | BUG | Bug (minor) | FAIL
+        ❌ FAIL
         Hypothesis confirmed | The hypothesis holds. | Reproduced 3/3 | This is a real defect. | Valid issue | Yes
         Confirmed. Probably a timezone thing. | Confirmed, root cause unclear | Confirmed; not a blocker
         Real bug, not a rendering artifact | Confirmed — not intended | Not a false positive: real bug
@@ -36,6 +37,7 @@ VERDICTS = {
         Confirmed (low confidence) | Neither confirmed nor refuted | Can't rule out a bug | Design question | バグかも
         Might be real | Unable to confirm the bug | No evidence of a bug | Looks like a bug | Not reproducible | Flagged
         Real if the spec says 44 pt | To be confirmed | I think it's a bug | Not ruled out | Failed to reproduce
+        Was not able to verify this bug
     """,
 }
 VERIFICATIONS = {
@@ -54,7 +56,8 @@ VERIFICATIONS = {
     """,
     "reproduce": """
         reproduce | Reproduced twice | I did it again from a fresh launch | Relaunched and repeated the steps
-        Tapped it three times | Happens every time | Repro'd 3/3 | Force-quit, resumed: same | No source access. Retried.
+        Tapped it three times | Happens every time | Repro'd 3/3 | Force-quit, resumed: same
+        No source access. Retried.
     """,
     None: """
         VERIFIED | Verified. | Confirmed | none | n/a | Did not check the source | I didn't try to reproduce it

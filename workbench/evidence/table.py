@@ -44,7 +44,7 @@ def salvage_table(text: str, required: Collection[str]) -> tuple[list[Row], list
             continue
         if cells is None:
             faults.append(f"line {line} has a stray or unclosed quote. Quote the whole cell, and double those inside.")
-        elif not any(cells) or _names(cells) == names:
+        elif not any(cells) or _names(cells) == names or cells == ["```"]:
             continue
         elif len(cells) < needed or any(cells[len(names) :]):
             advice = f"Quote any cell that holds {separator!r}." if len(cells) > width else "Fill it in or remove it."

@@ -31,7 +31,7 @@ def read_ballots(files: Mapping[str, str]) -> tuple[tuple[Ballot, ...], tuple[Pr
         by_judge: dict[str, tuple[Written, list[Vote]]] = {}
         for paper in papers:
             name = paper.judge or file.stem
-            judge = spellings.setdefault(name.casefold(), name)
+            judge = spellings.setdefault(vocabulary.address(name).rstrip("."), name)
             by_judge.setdefault(judge, (paper, []))[1].extend(_votes(judge, paper, faults))
         ballots += [
             Ballot(judge, path, tuple(votes), paper.model, paper.family, paper.ranking)

@@ -13,7 +13,7 @@ from workbench.evidence.models import Action, Capture
 _COMMAND = re.compile(
     r"""(?<![\w-])(?:idb(?:[ ]--?[\w-]+[ =][^\s-]\S*+){0,3}(?:[ ]ui)?|xcrun[ ]simctl)[ \t]+
     (tap|swipe|text|key-sequence|key|button|launch|terminate|open|openurl)[ \t]+
-    ((?:"(?:[^"\\\n]|\\.){0,2000}+"|'[^'\n]{0,2000}+'|\\\n|[^\n;&|`#"'<>])*+)""",
+    ((?:"(?:[^"\\\n]|\\.){0,2000}+"|'[^'\n]{0,2000}+'|\\\n|(?![ ]2>)[^\n;&|`#"'<>])*+)""",
     re.VERBOSE,
 )
 _SWITCHES = ("--json", "--foreground-if-running", "--wait-for", "--wait-for-debugger", "--terminate-running-process")
@@ -50,7 +50,7 @@ def commands(text: str) -> Iterator[tuple[int, Action]]:
 def _arguments(text: str) -> tuple[list[str], dict[str, str]]:
     words: list[str] = []
     options = {}
-    tokens = iter(shlex.split(re.sub(r"\s2$", "", text.replace("\\\n", " "))))  # The 2 of `2>&1`.
+    tokens = iter(shlex.split(text.replace("\\\n", " ")))
     for token in tokens:
         if token == "--":
             words += tokens

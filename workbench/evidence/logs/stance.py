@@ -43,17 +43,19 @@ _CUES = {
     r"|(?:work|behav)\w+ as expected|^(?:(?:this|that|it) is )?(?:as )?expected$",
     "refuted": r"refuted|rejected|reject|dispro(?:ved|ven)|falsified|debunked|ruled out|invalid(?:ated)?"
     r"|overturn(?:ed)?"
-    r"|disagree[ds]?|unfounded|busted|dropped$|cleared$|^(?:no|false|negative)$"
+    r"|disagree[ds]?|unfounded|busted|dropped$|^dropping|cleared$|^(?:no|false|negative)$"
     r"|(?:hypothesis|claim|theory|suspicion|guess) (?:is |was )?(?:wrong|false|incorrect|does not hold)",
     "bug": r"(?:real|genuine|true|actual|valid|confirmed|legit\w*|definite|clear|minor|major|cosmetic|ui|ux"
     rf"|layout) (?:\w+ )?{_FAULT}"
     rf"|bugs?|buggy|defects?|regression|true positive|broken|real|genuine|unintended|unintentional|^{_FAULT}$"
-    rf"|(?:is|as) an? {_FAULT}|^fail(?:ed|s|ure)?$|^(?:critical|blocker|tier [123]|p[0-3])$|🐛|🐞",
+    rf"|(?:is|as) an? {_FAULT}|^fail(?:ed|s|ure)?$|^(?:critical|blocker|tier [123]|p[0-3])$|🐛|🐞"
+    r"|app is (?:wrong|at fault)",
     "upheld": r"confirm(?:ed|s|ing)?|verified|validated|valid|reproduc(?:ed|es|ible|e)|repro(?:d|ed|s)?|replicated?"
     r"|upheld|uphold"
     r"|proven|proved|substantiated|agreed?|agrees|concur|accept(?:ed)?|legit(?:imate)?"
     r"|^(?:yes|true|filed|filing(?: it)?)$"
-    r"|(?:hypothesis|claim|theory|finding) (?:is |was )?(?:right|correct|true|holds|stands|supported)|holds up",
+    r"|(?:hypothesis|claim|theory|finding) (?:is |was )?(?:right|correct|true|holds|stands|supported)|holds up"
+    r"|^(?:it )?(?:holds|stands)$",
     "fine": r"correct(?:ly)?|fine|ok(?:ay)?|pass(?:ed|es)?|works|working|all good|normal|as expected|checks out"
     r"|adds up|harmless|benign",
 }

@@ -24,7 +24,12 @@ def clauses(text: str) -> Iterator[Clause]:
     """Struck-out words and the app's own, in double quotes, are left out."""
     text = re.sub(r'~~[^~]*~~|(?<=\w )["“][^"“”\n]*["”]', " ", text[:_READ].lower().replace("’", "'"))
     text = re.sub(r"\bcan'?t\b|\bcannot\b", "can not", text)
-    text = re.sub(r"n't\b|(?<=did|was)nt\b", " not", text).replace("it's", "it is").replace("that's", "that is")
+    text = (
+        re.sub(r"n't\b|(?<=did|was)nt\b", " not", text)
+        .replace("not able to", "unable to")
+        .replace("it's", "it is")
+        .replace("that's", "that is")
+    )
     start, sentence, contrast = 0, 0, False
     for found in re.finditer(_BREAK + "|$", text):
         words = re.sub(
