@@ -11,7 +11,7 @@ import msgspec
 
 from workbench.base import paths
 from workbench.base.errors import WorkbenchError
-from workbench.base.files import decode
+from workbench.base.files import decode, write_whole
 
 MILLION = 1_000_000
 CENT = Decimal("0.01")
@@ -38,6 +38,13 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 def own_file() -> Path:
     """The user's copy. It may not exist, and it need hold only what differs."""
     return paths.home() / "prices.toml"
+
+
+def make_own_file() -> Path:
+    if not (own := own_file()).exists():
+        own.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(own, paths.resource("prices.toml").read_bytes())
+    return own
 
 
 def table() -> Table:

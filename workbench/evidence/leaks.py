@@ -12,19 +12,13 @@ from workbench.base.wording import counted
 from workbench.evidence import names as file_names
 from workbench.evidence.folders import MAX_TEXT_BYTES, MIB, Unreadable, list_files, read_bytes
 from workbench.evidence.models import Identity, Run
+from workbench.evidence.transcripts import masking
 
-MASKED = "masked"  # A plain word, so that it can stand in a file's name, in JSON and in a citation.
 CONTEST_FILES = ("identities.json", "contest.toml", "review.db")  # A lone run has these in its own folder.
-_FAMILIES = "claude|opus|sonnet|haiku|fable|mythos|gpt|chatgpt|codex|gemini|gemma|grok|deepseek|qwen|llama|mistral|kimi"
-_MAKERS = "anthropic|openai|deepmind|copilot|windsurf|aider|opencode|antigravity|cursor[-_ ](?:agent|cli|ide)"
-_EDITIONS = "code|cli|pro|flash|mini|nano|lite|max|turbo|preview|latest"
-_KNOWN = (
-    rf"(?:google[-_ ])?(?:{_FAMILIES})"
-    rf"(?:[-_ ]?(?:\d{{8}}|\d(?:[.-]\d)?o?(?![\d%]|[.,:]\d))|[-_ ](?:{_FAMILIES}|{_EDITIONS})(?![a-z])){{0,6}}"
-    rf"|{_MAKERS}|mcp__[\w-]{{1,80}}"
-)
 # Any agent may drive the app with these, and the readers tell actions and files by their names.
 _DEVICE_TOOLS = frozenset({"idb", "maestro", "playwright", "appium", "axe", "adb", "xcuitest", "cli", "web", "none"})
+_LETTER = re.compile(r"[^\W\d_]")
+_REMEMBERED = 50_000
 _PNG_PICTURE = frozenset(b"IHDR PLTE IDAT IEND tRNS gAMA cHRM sRGB iCCP cICP sBIT pHYs acTL fcTL fdAT".split())
 _WEBP_PICTURE = frozenset({b"VP8 ", b"VP8L", b"VP8X", b"ALPH", b"ICCP", b"ANIM", b"ANMF"})
 _JPEG_NOTES = frozenset({0xE1, *range(0xE3, 0xEE), 0xEF, 0xFE})
@@ -38,27 +32,26 @@ class Mask:
     """Well-known model, vendor and tool names, and those of one contest, however their words are joined."""
 
     def __init__(self, names: Iterable[str] = ()) -> None:
-        spellings = (re.findall(r"[^\W_]+", name.lower()) for name in names if name.lower() not in _DEVICE_TOOLS)
-        own = {r"[\W_]{0,3}".join(words) for words in spellings if len("".join(words)) > 2 and not words[0].isdigit()}
-        any_name = "|".join([_KNOWN, *sorted(own, key=lambda name: (-len(name), name))])
-        # A name also starts after an escaped line break, and starts or ends at a capital within a word.
-        start = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=[a-z])(?=[A-Z][a-z]|GPT))"
-        self.pattern = re.compile(rf"{start}(?i:{any_name})(?:(?![A-Za-z])|(?<=[a-z0-9T])(?=[A-Z][a-z]))")
-        firsts = {name.partition("[")[0] for name in own} | set(
-            re.findall(r"(?:^|\|)([a-z]{3,})", f"{_FAMILIES}|{_MAKERS}")
-        )
-        self._firsts = (*(firsts - {"cli", "ide"}), "mcp__")
+        own = frozenset(name for name in names if len(name) > 2 and name.lower() not in _DEVICE_TOOLS)
+        any_name = masking._pattern(own).pattern.removeprefix(r"(?<![a-z\d])")
+        # In files, a name also starts after an escaped line break, or at a capital within a word.
+        self.pattern = re.compile(rf"(?:(?<![a-z\d])|(?<=\\[nrt])|(?-i:(?<=[a-z])(?=[A-Z]))){any_name}", re.IGNORECASE)
+        self._clean: set[str] = set()
 
     def _may_hold(self, text: str) -> bool:
-        """Many times quicker than the pattern, and nearly every file stops here."""
-        lower = text.lower()
-        return any(first in lower for first in self._firsts)
+        """Trees repeat the same strings over and over, so each is searched only once."""
+        unseen = set(text.replace("\n", '"').split('"')) - self._clean
+        if self.pattern.search("\n".join(filter(_LETTER.search, unseen))):
+            return True
+        if len(self._clean) < _REMEMBERED:
+            self._clean |= unseen
+        return False
 
     def find(self, text: str) -> list[str]:
         return self.pattern.findall(text) if self._may_hold(text) else []
 
     def apply(self, text: str) -> str:
-        return self.pattern.sub(MASKED, text) if self._may_hold(text) else text
+        return self.pattern.sub(masking.MASK, text) if self._may_hold(text) else text
 
 
 def is_image(path: str) -> bool:

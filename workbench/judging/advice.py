@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from workbench.base.errors import WorkbenchError
 from workbench.base.wording import counted
 from workbench.evidence.leaks import Mask
-from workbench.evidence.models import Choice, Identity
+from workbench.evidence.models import Choice, Finding, Identity
 from workbench.judging import journal, shapes
 from workbench.judging.briefs import Brief, Exhibits, as_written, instructions, shortened
 from workbench.judging.calls import Call
@@ -86,7 +86,7 @@ class Consultation(Task):
 
     @property
     def subject(self) -> str:
-        return digest(self.key, *sorted(call.id for call in self.asked))
+        return f"{self.key}/{digest(*sorted(call.id for call in self.asked))}"
 
     def consult(self) -> Consult:
         return Consult(self.key, self.title, self.text, self.before, tuple(map(_opinion, self.asked)))
@@ -104,10 +104,14 @@ def _opinion(call: Call) -> Opinion:
     return Opinion(*who, **said, opened=entry.opened, usage=entry.usage)
 
 
+def agents_own(review: Review, item: Item) -> Finding | None:
+    """The finding as its run has it. One that the trustee added is not there."""
+    return next((each for each in review.runs[item.finding.run].findings if each.id == item.finding.id), None)
+
+
 def draft(review: Review, item: Item, mask: Mask) -> str:
     """The agent's words and a neutral question: no votes, labels, notes or corrections."""
-    run = review.runs[item.finding.run]
-    finding = next((each for each in run.findings if each.id == item.finding.id), None)
+    run, finding = review.runs[item.finding.run], agents_own(review, item)
     if finding is None:
         raise WorkbenchError(
             f"{item.finding.address} is a finding that you added, so it carries your leaning. Write a question instead."
@@ -137,6 +141,7 @@ def arrange(
         asked=[Call.of(seat, brief.sha256, about, brief) for seat in seats],
         key=item.key if item else "",
         title=title,
+        holds="the brief, with the cited trees and the actions around them" if item else "your question",
         text=text,
         before=before.strip(),
         **terms,
@@ -152,10 +157,12 @@ def _latest(review: Review, subject: str) -> Consult | None:
     return history[-1].read(Consult) if history else None
 
 
-def consults(review: Review) -> list[Logged]:
-    """Every consult, oldest first. The decision after is the one recorded, else the asker's label given since."""
+def consults(review: Review, key: str = "") -> list[Logged]:
+    """Every consult, or one finding's, oldest first. The decision after is one logged, or a label given, since."""
     logged = []
     for number, subject in enumerate(review.ledger.subjects("consult"), 1):
+        if not subject.startswith(key):
+            continue
         history = review.ledger.history("consult", subject)
         first, consult = history[0], history[-1].read(Consult)
         since = [*review.ledger.current("label", consult.key), *review.ledger.current("decision", subject)]

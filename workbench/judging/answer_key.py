@@ -149,7 +149,8 @@ def set_papers(
         given_away = {label for label, bug in bugs.items() if gives_away(prompt, bug.title)}
         marks = {label: (keys[each.address], each.fingerprint) for label, each in findings.items()}
         papers.append(Paper(Call.of(seat, brief.sha256, name, brief), bugs, marks, given_away))
-    task = Grading(papers=papers, **terms)
+    holds = "the key’s bugs, each run’s findings and its task prompt, with names masked"
+    task = Grading(holds=holds, papers=papers, **terms)
     task.notes += task.warnings()
     return task
 
@@ -181,13 +182,15 @@ def proposal(review: Review, item: Item) -> Match | None:
     return match if not match.bug.finding or _confirmed(review.items.get(match.bug.finding)) else None
 
 
-def accept(pen: Pen, key: str, *, votes_shown: bool | None) -> list[Event]:
+def accept(pen: Pen, key: str, note: str, *, votes_shown: bool | None) -> list[Event]:
     item = pen.review.items[key]
     match = proposal(pen.review, item)
     if match is None:
         raise WorkbenchError(f"No match is proposed for {item.finding.address}.")
     seen = pen.review.unblinded(pen.reviewer)
-    label = pen.label(key, Ruling("real", severity=match.bug.severity, votes_shown=votes_shown, identities_shown=seen))
+    label = pen.label(
+        key, Ruling("real", note.strip(), match.bug.severity, votes_shown=votes_shown, identities_shown=seen)
+    )
     return [
         label,
         *(pen.same_bug([match.bug.finding, key]) if match.bug.finding else [pen.set("bug", key, match.bug.name)]),

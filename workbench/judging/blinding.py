@@ -19,7 +19,7 @@ from workbench.evidence import names
 from workbench.evidence.archives import filling
 from workbench.evidence.checksums import contest_sums, read_sums
 from workbench.evidence.folders import MAX_TEXT_BYTES, Unreadable, list_files, read_bytes
-from workbench.evidence.leaks import MASKED, Mask, as_text, identity_names, is_image, run_files, split_metadata
+from workbench.evidence.leaks import Mask, as_text, identity_names, is_image, run_files, split_metadata
 from workbench.evidence.models import Contest, Identity, Problem, Run, RunSource
 from workbench.evidence.runfiles import RunFiles
 from workbench.judging.source import Source
@@ -102,11 +102,11 @@ class _Copy:
         kept = sorted((re.escape(stem) for stem in stems if mask.find(stem) and stem in fixed), key=len, reverse=True)
         folders = "|".join(map(re.escape, renamed))
         self._words = re.compile(
-            rf"(?P<kept>{'|'.join(kept) or '(?!)'})|(?<![\w.-])(?P<folder>{folders})(?=[/\\])|{mask.pattern.pattern}"
+            rf"(?P<kept>{'|'.join(kept) or '(?!)'})|(?<![\w.-])(?P<folder>{folders})(?=[/\\])|(?i:{mask.pattern.pattern})"
         )
 
     def _masked(self, text: str, *, folders: bool = True) -> tuple[str, int]:
-        """Each name has a stand-in of its own, so that files stay apart and citations still find them."""
+        """Each name has a plain word of its own, so that files stay apart and citations still find them."""
         count = 0
 
         def stand_in(found: re.Match[str]) -> str:
@@ -118,7 +118,7 @@ class _Copy:
             if found["folder"]:
                 return self._mask.apply(found[0])
             count += 1
-            return self.stand_ins.setdefault(found[0].lower(), f"{MASKED}{len(self.stand_ins) + 1}")
+            return self.stand_ins.setdefault(found[0].lower(), f"masked{len(self.stand_ins) + 1}")
 
         plain = not self._mask.find(text) and not any(name in text for name in self._renamed)
         return text if plain else self._words.sub(stand_in, text), count

@@ -192,7 +192,8 @@ def convene(review: Review, seats: list[Seat], mask: Mask, **terms: Any) -> Pane
                     judge.calls.append(Call.of(judge.seat, subject, finding.address, brief))
     shuffled = sorted(runs, key=lambda run: digest(*(each.fingerprint for each in run.findings)))
     ranked = {run.id: [_titled(each, mask) for each in run.findings] for run in shuffled}
-    return Panel(judges=judges, runs=ranked, contest=contest, **terms)
+    holds = "the findings, their trees and the actions around them, with names masked"
+    return Panel(holds=holds, judges=judges, runs=ranked, contest=contest, **terms)
 
 
 def _titled(finding: Finding, mask: Mask) -> Finding:

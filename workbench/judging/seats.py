@@ -101,7 +101,9 @@ def _outside(name: str, agent: Agent) -> Seat:
         raise WorkbenchError(f"{agents_file()}: the command of [{name}] cannot be read: {error}.") from None
     program = Path(words[0] if words else "").expanduser()
     # A relative path would be looked up from the working folder, which may be someone else's contest.
-    found = shutil.which(program) if program.is_absolute() or words[:1] in ([program.name], (program.name,)) else None
+    found = (
+        shutil.which(str(program)) if program.is_absolute() or words[:1] in ([program.name], (program.name,)) else None
+    )
     if not found or not Path(found).is_absolute():
         raise WorkbenchError(f"{agents_file()}: the program of [{name}] was not found. Give its full path.")
     if not agent.model.strip() or agent.model.endswith("latest"):

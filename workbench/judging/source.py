@@ -3,12 +3,12 @@
 import os
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from workbench.audit import citations
 from workbench.base import paths
 from workbench.base.errors import WorkbenchError
 from workbench.evidence.folders import MIB, Unreadable, list_files, read_bytes
@@ -37,7 +37,7 @@ _PRIVATE = re.compile(r"(identities\.json|\.(env|pem|key|p8|p12|keystore|jks|mob
 _SECRET = re.compile(r"sk-ant-[\w-]+")
 _RULING_COLUMNS = re.compile(r"""(?im)(?:^|[,;\t|{])\s?"?(finding|vote|verdict)"?\s?(?=[,;\t|:]|$)""")
 _SHEETS = (".csv", ".tsv", ".json", ".jsonl")
-_FILE_NAME = re.compile(r"[\w@+\-./\\()\[\]]+")
+_FILE_NAME = re.compile(r"(?<![\w./-])[\w./-]+\.[A-Za-z]\w*")
 
 
 class Source:
@@ -107,21 +107,20 @@ class Source:
             (folder / path).write_text(text, "utf-8", "replace")
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        names = defaultdict(list)
-        for path in self._real:
-            names[posixpath.basename(path)].append(path)
-        return names
+    def _index(self) -> citations.Source:
+        return citations.Source(self.folder)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_index"}
 
     def cited(self, text: str) -> dict[str, str]:
         """The files that a text names, whole and with numbered lines, for as long as there is room."""
+        named = [each.path for each in citations.citations(text)]
+        named += _FILE_NAME.findall(re.sub(citations.CITATION, " ", text))
         found: dict[str, str] = {}
         room = WHOLE_FILES
-        for word in _FILE_NAME.findall(text):
-            word = word.replace("\\", "/").rpartition("](")[2].rstrip(".)]")
-            near = self._by_name.get(posixpath.basename(word).lstrip("(["), []) if "." in word else []
-            exact = [path for path in near if word.endswith(path) or f"/{path}".endswith(f"/{word.lstrip('(./')}")]
-            for path in (exact or near)[:3]:
+        for name in dict.fromkeys(named):
+            for path in map(self._mask.apply, self._index.candidates(name)[:3]):
                 if path not in found and (content := self.text(path)) is not None and len(content) <= room:
                     found[path], room = _numbered(content.split("\n"), 1), room - len(content)
         return found

@@ -1,5 +1,6 @@
 """What the panel, a consult and grading have in common: calls to make, and a quote to agree to first."""
 
+import math
 import os
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -27,6 +28,7 @@ class Task(ABC):
     """Plain data, so that what the trustee agreed to is what another process sends."""
 
     name: str  # Only one process at a time works on a task of this name.
+    holds: str  # What the text of its briefs is, for the quote.
     source: Source | None = None
     batch: bool | None = False  # None leaves it to the size of the job.
     retry: bool = False
@@ -57,6 +59,7 @@ class Quote(Struct, frozen=True):
     batch: bool
     screenshots: int
     text_bytes: int
+    holds: str
     source: str | None  # The folder that judges may read.
     source_files: int
     cited_files: list[str]  # Those sent whole.
@@ -86,16 +89,17 @@ class Quote(Struct, frozen=True):
     def check(self, cap: Decimal | None) -> None:
         if cap is not None and self.unpriced:
             raise WorkbenchError(
-                f"The price of {', '.join(self.unpriced)} is unknown, so no cap could be kept and nothing was sent. "
+                f"The price of {', '.join(self.unpriced)} is unknown, so no cap could be kept. "
                 f"Add it to {prices.own_file()}, or give “none” as the cap."
             )
         if cap is not None and self.calls and self.least_cap and cap < self.least_cap:
             most = dollars(self.least_cap.quantize(prices.CENT, ROUND_UP))
-            raise WorkbenchError(f"One call can cost up to {most}, so nothing was sent. Raise the cap to that or more.")
+            raise WorkbenchError(f"One call can cost up to {most}. Raise the cap to that or more.")
 
     def leaving(self) -> Iterator[str]:
         """What will leave the machine."""
-        yield f"{counted(self.screenshots, 'screenshot')} and {self.text_bytes / 1000:,.0f} kB of text."
+        shots = f"{counted(self.screenshots, 'screenshot')} and " if self.screenshots else ""
+        yield f"{shots}{math.ceil(self.text_bytes / 1000):,} kB of text: {self.holds}."
         if self.cited_files:
             more = len(self.cited_files) - FILES_NAMED
             names = ", ".join(self.cited_files[:FILES_NAMED]) + (f" and {more} more" if more > 0 else "")
@@ -107,7 +111,7 @@ class Quote(Struct, frozen=True):
         if self.answered:
             yield f"Already answered, and not paid for again: {counted(self.answered, 'call')}."
         if self.in_batches:
-            yield f"To be collected from an earlier batch, and counted toward the cap: {counted(self.in_batches, 'call')}."
+            yield f"To collect from an earlier batch, which counts toward the cap: {counted(self.in_batches, 'call')}."
         if self.failed:
             yield f"Sent before with no answer, and asked again only if you retry: {counted(self.failed, 'call')}."
         if self.batch and self.calls:
@@ -130,7 +134,7 @@ def read_cap(text: str) -> Decimal | None:
     if typed == "none":
         return None
     if not (typed.isascii() and typed.replace(".", "", 1).isdecimal()):
-        raise WorkbenchError(f"“{text}” is not a cap. Give dollars, such as 5 or 2.50, or “none”.")
+        raise WorkbenchError("Give the cap in dollars, such as 5 or 2.50, or give “none”.")
     return Decimal(typed)
 
 
@@ -170,6 +174,7 @@ def quote(task: Task) -> Quote:
         batch=batch,
         screenshots=len({picture.path for call in due for picture in call.brief.pictures}),
         text_bytes=sum(len(text.encode()) for text in {each.brief.text for each in requests}),
+        holds=task.holds,
         source=str(source.folder) if source else None,
         source_files=len(source or ()),
         cited_files=sorted({path for each in requests for path in each.cited}),

@@ -1,8 +1,9 @@
 """Prepares the panel, a consult or grading, stores what comes of them, and blinds a contest. Nothing here sends."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -13,9 +14,11 @@ from workbench.evidence.contest import read_identities
 from workbench.evidence.layout import locate
 from workbench.evidence.leaks import Mask, identity_names
 from workbench.judging import advice, answer_key, blinding, panel
+from workbench.judging.credentials import find_key
 from workbench.judging.prompts import task_prompt
 from workbench.judging.seats import DEFAULT_EFFORT, Effort, fill
 from workbench.judging.source import Source
+from workbench.judging.task import Quote, Task, quote
 from workbench.operations import storage
 from workbench.operations.desk import Desk
 from workbench.operations.opening import opened, read_whole
@@ -33,6 +36,17 @@ class Terms(Struct, frozen=True):
     source: Path | None = None
     batch: bool | None = False
     retry: bool = False
+
+
+class Offer(NamedTuple):
+    task: Task
+    quote: Quote
+    lacks_key: bool
+
+
+def make_offer(plan: Callable[[Terms], Task], terms: Terms) -> Offer:
+    quoted = quote(task := plan(terms))
+    return Offer(task, quoted, quoted.needs_key and not find_key()[0])
 
 
 def _mask(*reviews: Review | None) -> Mask:
@@ -140,9 +154,9 @@ def propose_matches(desk: Desk, task: answer_key.Grading) -> None:
     desk.write("Propose matches to the key", task.propose)
 
 
-def accept_match(desk: Desk, key: str, *, votes_shown: bool | None = None) -> None:
+def accept_match(desk: Desk, key: str, note: str = "", *, votes_shown: bool | None = None) -> None:
     name = f"Accept the match of {desk.review.items[key].finding.address}"
-    desk.write(name, lambda pen: answer_key.accept(pen, key, votes_shown=votes_shown))
+    desk.write(name, lambda pen: answer_key.accept(pen, key, note, votes_shown=votes_shown))
 
 
 def blind(path: Path, dest: Path) -> blinding.Blinded:

@@ -1,0 +1,1 @@
+"""The panel, second opinions and grading, in the window."""
