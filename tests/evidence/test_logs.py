@@ -137,3 +137,8 @@ def test_the_public_reports_give_their_issues_and_nothing_else(shared):
     reports = [*shared.glob("corpus/reports/*.md"), *shared.glob("corpus/runs/*/*.md")]
     counts = [len(findings(path.read_text(encoding="utf-8"))) for path in reports]
     assert sorted(filter(None, counts)) == [1, 3]
+
+
+def test_a_labelled_item_inside_a_field_stays_in_it():
+    (found,) = findings("Observed: odd\r\nVerification:\r\n- Relaunched\r\n- Result: the same\r\nVerdict: real\r\n")
+    assert found.verification == "- Relaunched\n- Result: the same"

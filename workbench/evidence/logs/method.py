@@ -34,7 +34,8 @@ _TIERS: tuple[dict[Method, str], ...] = (
         rf"|times) ?\$?{_NUMBER}[^=≠]{{0,40}}(?:[=≠]|is|equals|gives|makes)(?= ?-?\$?\d)\S*",
         "reproduce": r"(?:did|tried|ran|tapped|pressed|repeated|went through|performed|triggered|walked|followed"
         r"|submitted|typed|entered)"
-        rf" (?:\S+ ){{0,6}}(?:again|a second time|{_TIMES})|(?:fresh|cold|clean|new) (?:launch|start|install|boot|session|game|state"
+        rf" (?:\S+ ){{0,6}}(?:again|a second time|{_TIMES})"
+        r"|(?:fresh|cold|clean|new) (?:launch|start|install|boot|session|game|state"
         r"|account|save)"
         r"|re ?(?:launch|start|install|play|tri|test|boot|trigger|creat)(?:ed|ing)"
         r"|(?:after|on) (?:a |an app )?re ?(?:launch|start|install)"

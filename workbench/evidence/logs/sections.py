@@ -49,6 +49,8 @@ class _Gatherer:
         if line.kind == "blank":
             if self.draft:
                 self.loose.append(line)
+        elif line.kind == "field" and self._nested(line):
+            self._prose(Line("text", line.start, line.end, self.text[line.start : line.end], indent=line.indent))
         elif line.kind == "field":
             self._field(line)
         elif line.kind == "row" or (
@@ -179,6 +181,14 @@ class _Gatherer:
         if titled or line.name == next(name for name in has if name in CORE):
             return titled or "verdict" in has or not self._named
         return "verdict" in has and not self._named and line.name != "verdict"
+
+    def _nested(self, line: Line) -> bool:
+        """Whether this is only an item in a field's value, such as "- Result: the same" under a verification."""
+        field = self.field
+        if field is None or field.name not in CORE[:3] or line.name in (*CORE, "severity", "method"):
+            return False
+        listed = BULLET.match(self.text, line.start) and not BULLET.match(self.text, field.start)
+        return bool(listed) or line.indent > field.indent
 
     def _field(self, line: Line) -> None:
         draft = self.draft
