@@ -1,14 +1,21 @@
 import csv
 import json
 import shutil
+from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, example, given, settings
+from hypothesis import strategies as st
 
 from tests.contests import entry, small_contest, write_log
 from tests.labels import by_finding, exported, queue
+from workbench.base.files import decode
 from workbench.evidence.models import Finding
 from workbench.evidence.screen import Rect
+from workbench.exports.reading import read_records
 from workbench.operations.opening import opened
+from workbench.review import events
+from workbench.review.records import Record
 from workbench.review.statements import Correction, Ruling, Spot
 
 NOTE = '=1+1, "quoted"; <b>ü\N{LINE SEPARATOR}\n  second line'
@@ -137,6 +144,54 @@ def test_an_export_from_the_future_is_refused(contest, cli):
     assert "newer" in imported(cli, contest, '{"version": 2, "finding": "run-1/F1", "verdict": "real"}', 1).stderr
 
 
-@pytest.mark.parametrize("name", ["run-1/log.md", "review.db", "judges/truth.csv"])
-def test_an_export_never_replaces_evidence(contest, cli, name):
-    assert "part of the contest" in cli("export", contest, "-o", contest / name, status=1).stderr
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=25)
+@given(note=st.text(st.sampled_from("=+-@'\",;_x0AD \t\r\n\0\x85\ufeff\u2028é#`")))
+@example(note="_x000D\r _x000D_ \r\n")
+@example(note="long " * 40_000)
+def test_any_note_is_text_in_a_spreadsheet_and_imports_unchanged(contest, cli, tmp_path, note):
+    with opened(contest) as desk:
+        desk.write("Label", lambda pen: [pen.label(desk.review.find("run-1/F1").key, Ruling("real", note))])
+    cli("export", contest, "-o", tmp_path / "out.csv")
+    ((_, record),) = read_records(decode((tmp_path / "out.csv").read_bytes()))
+    assert record.note == note
+    with (tmp_path / "out.csv").open(encoding="utf-8", newline="") as file:
+        assert not [cell for row in csv.reader(file) for cell in row if cell.startswith(tuple("=+-@\t\r"))]
+
+
+@pytest.mark.parametrize(
+    "rewrite",
+    [
+        lambda records: json.dumps(records, indent=2),
+        lambda records: "# Our labels\n" + "\n".join(json.dumps(each, indent=1) for each in records),
+        lambda records: "```json\n" + "\n".join(map(json.dumps, records)) + "\n```\n",
+        lambda records: "\n".join(json.dumps(each | {"version": 1.0, "note": None, "bug": None}) for each in records),
+        lambda records: json.dumps([each | {"time": "2027-01-02 15:30:00+0530"} for each in records]),
+    ],
+)
+def test_json_imports_as_other_tools_write_it(contest, fresh, cli, monkeypatch, rewrite):
+    monkeypatch.setattr(events, "now", lambda: "2027-01-02T10:00:00.000+00:00")
+    cli("label", contest, "run-1/F1", "real")
+    cli("label", contest, "run-1/F2", "unsure")
+    records = exported(cli, contest)
+    imported(cli, fresh, rewrite(records))
+    assert exported(cli, fresh) == records
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"), [({"time": "1/2/27"}, "1/2/27"), ({"id": "two words"}, "id"), ({"note": "\ud800"}, "JSON")]
+)
+def test_a_damaged_record_is_refused_by_its_line(contest, fresh, cli, change, cause):
+    cli("label", contest, "run-1/F1", "real")
+    (record,) = exported(cli, contest)
+    message = imported(cli, fresh, f"{json.dumps(record)}\n\n{json.dumps(record | change)}\n", status=1).stderr
+    assert "line 3" in message and cause in message
+
+
+def test_a_spreadsheet_may_have_columns_of_its_own(contest, cli):
+    imported(cli, contest, "id,finding,verdict,evidence,time\n1,run-1/F1,real,see home.png,Tuesday\n")
+    assert list(by_finding(cli, contest)) == ["run-1/F1"]
+
+
+def test_every_field_is_documented():
+    manual = (Path(__file__).parents[2] / "docs" / "exports.md").read_text(encoding="utf-8")
+    assert [name for name in Record.__struct_fields__ if f"`{name}`" not in manual] == []

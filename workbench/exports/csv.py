@@ -52,7 +52,7 @@ def read(text: str) -> Iterator[tuple[int, dict[str, Any]]]:
             try:
                 row[name] = msgspec.json.decode(row[name])
             except msgspec.DecodeError as error:
-                if "id" in row:
+                if "fingerprint" in row:
                     raise WorkbenchError(f"line {line}: its “{name}” cell was cut short or edited.") from error
                 del row[name]  # Not our export, so just a column of the user's own with the same name.
         yield line, row

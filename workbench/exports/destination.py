@@ -1,7 +1,6 @@
 """Where an export may go, and putting a folder there whole."""
 
 import contextlib
-import glob
 import os
 import shutil
 import uuid
@@ -80,13 +79,6 @@ def replacing_folder(out: Path) -> Iterator[Path]:
         raise
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
-
-
-def discard_unfinished(out: Path) -> None:
-    """Remove what an export that was killed has left beside `out`."""
-    for scratch in out.parent.glob(f".{glob.escape(out.name)}.{'[0-9a-f]' * 8}.part"):
-        with contextlib.suppress(OSError):
-            shutil.rmtree(scratch) if scratch.is_dir() else scratch.unlink()
 
 
 def _files(folder: Path) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from workbench.exports import jsonl
-from workbench.exports.samples import ANSWER, Sampler
+from workbench.exports.samples import Sampler
 from workbench.exports.truth import Progress, Truth, counting
 
 
@@ -13,12 +13,12 @@ def write(truth: Truth, folder: Path) -> Iterator[Progress]:
     sampler = Sampler(truth, split)
     with (split / "metadata.jsonl").open("wb") as out:
         for progress, settled in counting(truth.settled()):
-            exhibits = sampler.exhibits(settled)
-            if images := [each.image for each in exhibits if each.image]:
+            parts = sampler.question(settled)
+            if images := [name for kind, name in parts if kind == "image"]:
                 row = {
                     "file_name": images[0],
                     "screenshots_file_names": images,
-                    "prompt": "\n\n".join([sampler.question(settled), *(each.text for each in exhibits), ANSWER]),
+                    "prompt": "\n\n".join(text if kind == "text" else "<image>" for kind, text in parts),
                     "verdict": settled.label.ruling.verdict,
                 }
                 out.write(jsonl.line(row | sampler.metadata(settled)))

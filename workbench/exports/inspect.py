@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from workbench.exports import jsonl
-from workbench.exports.samples import ANSWER, Sampler
+from workbench.exports.samples import Sampler
 from workbench.exports.truth import Progress, Truth, counting
 
 
@@ -17,13 +17,13 @@ def write_samples(truth: Truth, file: Path, images: Path, images_name: str) -> I
     sampler = Sampler(truth, images)
     with file.open("wb") as out:
         for progress, settled in counting(truth.settled()):
-            content = [{"type": "text", "text": sampler.question(settled)}]
-            for text, image in sampler.exhibits(settled):
-                content.append({"type": "text", "text": text})
-                content += [{"type": "image", "image": f"{images_name}/{image}"}] if image else []
+            parts = sampler.question(settled)
+            content = [
+                {"type": kind, kind: each if kind == "text" else f"{images_name}/{each}"} for kind, each in parts
+            ]
             sample = {
                 "id": settled.item.finding.address,
-                "input": [{"role": "user", "content": [*content, {"type": "text", "text": ANSWER}]}],
+                "input": [{"role": "user", "content": content}],
                 "target": settled.label.ruling.verdict,
                 "metadata": sampler.metadata(settled),
             }

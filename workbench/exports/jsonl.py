@@ -1,5 +1,7 @@
 """Labels as JSON Lines, with their proofs' captures."""
 
+import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,6 +10,8 @@ import msgspec
 
 from workbench.base.errors import WorkbenchError
 from workbench.exports.truth import Progress, Truth
+
+_NEXT = re.compile(r"(?:[\s,\[\]\ufeff]|(?:#|//).*+)*+(?=.)")  # Past all that may stand between two objects.
 
 
 def write(truth: Truth, file: Path) -> Iterator[Progress]:
@@ -25,9 +29,20 @@ def line(value: object) -> bytes:
 
 
 def read(text: str) -> Iterator[tuple[int, dict[str, Any]]]:
-    for number, each in enumerate(text.split("\n"), 1):
-        if each.strip():
-            try:
-                yield number, msgspec.json.decode(each, type=dict[str, Any])
-            except msgspec.DecodeError as error:
-                raise WorkbenchError(f"line {number}: it is not one whole JSON object ({error}).") from error
+    """Each object with the line that it starts on. They may also be spread over lines, or stand in an array."""
+    at, number, decoder = 0, 1, json.JSONDecoder()
+    while following := _NEXT.match(text, at):
+        start = following.end()
+        number += text.count("\n", at, start)
+        try:
+            at = decoder.raw_decode(text, start)[1]  # Only for where it ends, since `json` lets bad Unicode by.
+            yield number, msgspec.json.decode(text[start:at], type=dict[str, Any])
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", error)
+            raise WorkbenchError(f"line {number}: it does not start a whole JSON object ({cause}).") from error
+        number += text.count("\n", start, at)
+
+
+def is_json(text: str) -> bool:
+    first = _NEXT.match(text)
+    return first is not None and text.startswith("{", first.end())

@@ -31,7 +31,7 @@ class Picture(NamedTuple):
         return file.getvalue()
 
 
-def decoded(data: bytes | None) -> Image.Image | None:
+def _decoded(data: bytes | None) -> Image.Image | None:
     """None for an image that is missing or damaged."""
     try:
         image = Image.open(io.BytesIO(data or b""), formats=("PNG", "JPEG", "WEBP"))
@@ -43,7 +43,7 @@ def decoded(data: bytes | None) -> Image.Image | None:
     return image
 
 
-def screenshot(run: Run, capture: Capture) -> bytes | None:
+def _screenshot(run: Run, capture: Capture) -> bytes | None:
     try:
         return read_image(Path(run.folder, capture.image)) if capture.image else None
     except WorkbenchError:
@@ -51,7 +51,7 @@ def screenshot(run: Run, capture: Capture) -> bytes | None:
 
 
 def fitted(data: bytes | None, long_edge: int) -> Picture | None:
-    return Picture(_shrunk(image, long_edge)) if (image := decoded(data)) else None
+    return Picture(_shrunk(image, long_edge)) if (image := _decoded(data)) else None
 
 
 def _shrunk(image: Image.Image, long_edge: int) -> Image.Image:
@@ -64,7 +64,7 @@ def annotated(
     run: Run, capture: Capture, finding: Finding, spot: Spot | None, long_edge: int, tap: Point | None = None
 ) -> Picture | None:
     """With the place that the trustee marked or, failing that, the text that the finding quotes, and the next tap."""
-    if not (original := decoded(screenshot(run, capture))):
+    if not (original := _decoded(_screenshot(run, capture))):
         return None
     tree, image = recorded_tree(run, capture), _shrunk(original, long_edge)
     marked = [spot.frame] if spot and spot.capture == capture.id else []

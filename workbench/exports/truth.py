@@ -1,17 +1,22 @@
 """What the data sets, the tickets and the report are made from."""
 
+import copy
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
+from workbench.evidence.leaks import Mask
 from workbench.evidence.models import Capture, Finding, Identity
 from workbench.review.items import Item, Label
 from workbench.review.records import Record, records
 from workbench.review.review import Review
 
 T = TypeVar("T")
+_ENTRIES = ("observed", "hypothesis", "verification", "verdict")
 
 
 class Progress(NamedTuple):
@@ -30,6 +35,7 @@ class Truth:
     blob: Callable[[str], bytes | None]
     source: Path | None  # The folder of the app's source.
     identities: dict[str, Identity] | None  # By run. None unless they were asked for.
+    mask: Mask  # Hides who made a run.
     provisional: bool
 
     @property
@@ -73,5 +79,15 @@ def counting(things: Sequence[T]) -> Iterator[tuple[Progress, T]]:
 
 def entries(finding: Finding) -> dict[str, str]:
     """What the agent wrote, by the field's name."""
-    fields = ("observed", "hypothesis", "verification", "verdict")
-    return {name.capitalize(): text for name in fields if (text := getattr(finding, name).strip())}
+    return {name.capitalize(): text for name in _ENTRIES if (text := getattr(finding, name).strip())}
+
+
+def masked(review: Review, mask: Mask) -> Review:
+    """A copy in which no agent gives itself away in a finding."""
+
+    def hidden(finding: Finding) -> Finding:
+        return replace(finding, **{name: mask.apply(getattr(finding, name)) for name in ("title", *_ENTRIES)})
+
+    review = copy.copy(review)
+    review.items = {key: replace(item, finding=hidden(item.finding)) for key, item in review.items.items()}
+    return review

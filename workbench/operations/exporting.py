@@ -10,15 +10,14 @@ from msgspec import Struct
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.wording import counted
-from workbench.evidence.models import Identity
+from workbench.evidence.leaks import Mask, identity_names
 from workbench.evidence.vocabulary import address
 from workbench.exports.destination import refuse_the_contest, replacing_file, replacing_folder
-from workbench.exports.truth import Progress, Truth
+from workbench.exports.truth import Progress, Truth, masked
 from workbench.operations import scoring
 from workbench.operations.desk import Desk
 from workbench.operations.opening import opened
 from workbench.operations.source import source_folder
-from workbench.review.review import Review
 
 
 class Format(NamedTuple):
@@ -69,11 +68,9 @@ def export_job(order: Order, url: str | None) -> Iterator[Progress | Written]:
 
 def export(desk: Desk, order: Order) -> Iterator[Progress | Written]:
     """Yields how far it has got, and last what was written."""
-    review, form, out = desk.review, FORMATS[order.form], order.out.expanduser().resolve()
-    identities = _identities(review) if order.identities else None
-    truth = Truth(review, desk.blob, source_folder(review.contest), identities, order.provisional)
+    truth, form, out = _truth(desk, order), FORMATS[order.form], order.out.expanduser().resolve()
     kept = [each for each in (order.contest, desk.database.place, truth.source) if isinstance(each, Path)]
-    refuse_the_contest(out, review.contest.layout, kept, folder=not form.ending)
+    refuse_the_contest(out, truth.review.contest.layout, kept, folder=not form.ending)
     if not out.parent.is_dir():
         raise WorkbenchError(f"There is no folder {out.parent} to write {out.name} in. Make it, or choose another.")
     count = 0
@@ -82,14 +79,14 @@ def export(desk: Desk, order: Order) -> Iterator[Progress | Written]:
             count += 1
             if progress.done % max(1, progress.total // 100) == 0:
                 yield progress
-        if identities:  # Before anybody can read them, and not if the export failed.
+        if truth.identities:  # Before anybody can read them, and not if the export failed.
             scoring.unblind(desk)
     left_out = {} if form.every_label else dict(truth.unsettled())
     if order.form == "imagefolder" and (unseen := len(truth.settled()) - count):
         left_out["with no screenshot"] = unseen
     elif order.form == "report":
         left_out.pop("unsure", None)
-    yield Written(order.form, str(order.out), count, left_out, bool(identities))
+    yield Written(order.form, str(order.out), count, left_out, bool(truth.identities))
 
 
 def _writing(form: str, truth: Truth, out: Path, placing: contextlib.ExitStack) -> Iterator[Progress]:
@@ -104,6 +101,15 @@ def _writing(form: str, truth: Truth, out: Path, placing: contextlib.ExitStack) 
         yield from writer.write(truth, placing.enter_context(replacing(out)))
 
 
-def _identities(review: Review) -> dict[str, Identity]:
-    runs = {address(run): run for run in review.runs}
-    return {runs[address(run)]: who for run, who in scoring.identities_of(review).items()}
+def _truth(desk: Desk, order: Order) -> Truth:
+    review = desk.review
+    try:
+        identities = scoring.identities_of(review)
+    except WorkbenchError:
+        if order.identities:
+            raise
+        identities = {}  # A damaged file of identities is no reason to hold back the labels.
+    mask, runs = Mask(identity_names(identities.values())), {address(run): run for run in review.runs}
+    named = {runs[address(run)]: who for run, who in identities.items()} if order.identities else None
+    review = masked(review, mask) if identities and not order.identities else review
+    return Truth(review, desk.blob, source_folder(review.contest), named, mask, order.provisional)

@@ -2,20 +2,22 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QCheckBox, QRadioButton
 
 from workbench.base import settings
 from workbench.base.wording import counted
-from workbench.exports.destination import discard_unfinished
-from workbench.exports.truth import Progress
-from workbench.operations.exporting import FORMATS, Order, Written, export_job
-from workbench.operations.scoring import NO_IDENTITIES
 from workbench.ui.kit import markup
 from workbench.ui.kit.dialog import Dialog, choose_file
 from workbench.ui.kit.widgets import RichText, column
 from workbench.ui.session import Session
 from workbench.ui.workspace import Workspace
+
+if TYPE_CHECKING:  # Imported when first used, since this module is loaded with the window.
+    from workbench.exports.truth import Progress
+    from workbench.operations.exporting import Order
 
 TITLE = "Export the ground truth"
 # For each format: its name, what it is for, and how its file's name ends.
@@ -30,6 +32,8 @@ CHOICES = {
 
 
 def ask(workspace: Workspace) -> None:
+    from workbench.operations.exporting import FORMATS, Order
+
     session = workspace.session
     if not session.whole():
         return
@@ -74,27 +78,31 @@ def ask(workspace: Workspace) -> None:
     dialog.open()
 
 
-def _start(session: Session, order: Order) -> None:
+def _start(session: Session, order: "Order") -> None:
+    from workbench.operations.exporting import Written, export_job
+    from workbench.operations.scoring import NO_IDENTITIES
+
     settings.write("export-folder", str(order.out.parent))
 
-    def tell(step: Progress | Written) -> None:
+    def tell(step: "Progress | Written") -> None:
         if isinstance(step, Written):
             session.said.emit(f"{step} {NO_IDENTITIES}" if order.identities and not step.identities else str(step))
         else:
             session.busy.emit(f"Exporting: {step.done:,} of {step.total:,}…")
 
     def end(error: Exception | None) -> None:
-        session.closing.disconnect(abandon)
+        session.closing.disconnect(finish)
         session.busy.emit("")
+        finishing.quit()
         if error:
             session.failed.emit(error)
 
-    def abandon() -> None:
-        job.cancel()
-        if job.process:
-            job.process.join()
-        discard_unfinished(order.out)
+    def finish() -> None:
+        """Closing would kill the job, and the trustee would leave believing that they had their export."""
+        session.said.emit("Finishing the export first…")
+        finishing.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
 
+    finishing = QEventLoop(session)
     session.busy.emit("Exporting…")
-    job = session.jobs.compute(export_job, order, session.desk.url, progress=tell, done=end, failed=end)
-    session.closing.connect(abandon)
+    session.jobs.compute(export_job, order, session.desk.url, progress=tell, done=end, failed=end)
+    session.closing.connect(finish)

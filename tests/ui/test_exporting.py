@@ -1,0 +1,54 @@
+import json
+
+import pytest
+from PySide6.QtWidgets import QAbstractButton
+
+from workbench.ui.dialogs.export import CHOICES
+
+
+def export(trustee, out, *ticked):
+    trustee.press("Ctrl+E")
+    dialog = trustee.dialog()
+    for words in ticked:
+        next(each for each in dialog.findChildren(QAbstractButton) if each.text().startswith(words)).click()
+    dialog.accept()
+    trustee.choose_file(out)
+
+
+@pytest.mark.parametrize(("form", "name", "made"), [("bugs", "out", "out/*.md"), ("report", "out.html", "out.html")])
+def test_an_export_runs_in_a_job_and_tells_how_far_it_has_got(sit_down, contest, tmp_path, form, name, made):
+    trustee, told = sit_down(contest), []
+    trustee.press("1")
+    trustee.session.busy.connect(told.append)
+    trustee.session.said.connect(told.append)
+    export(trustee, tmp_path / name, CHOICES[form][0])
+    assert not (tmp_path / name).exists()
+    trustee.wait(lambda: "" in told)
+    assert told[1].startswith("Exporting: 1 of") and told[-2].startswith("Wrote")
+    assert len(list(tmp_path.glob(made))) == 1
+
+
+def test_exporting_identities_unblinds_the_window(sit_down, contest, tmp_path):
+    (contest / "identities.json").write_text('{"run-1": {"stack": "Heron"}}')
+    trustee = sit_down(contest)
+    trustee.press("1")
+    export(trustee, tmp_path / "out.jsonl", "Say who", "Add the panel")
+    trustee.wait(lambda: trustee.session.review.unblinded("trustee") and (tmp_path / "out.jsonl").exists())
+    records = map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines())
+    assert [(each["basis"], each["identity"]["stack"]) for each in records] == [
+        *(("panel", "Heron"), ("unproven", "Heron"), ("panel", ""))
+    ]
+
+
+def test_a_refusal_is_shown(sit_down, contest):
+    trustee = sit_down(contest)
+    export(trustee, contest / "tickets", "Bug tickets")
+    trustee.wait(lambda: "inside the contest" in trustee.reads())
+    assert "Exporting" not in trustee.reads()
+
+
+def test_closing_the_window_lets_the_export_finish(sit_down, contest, tmp_path):
+    trustee = sit_down(contest)
+    export(trustee, tmp_path / "out", "Bug tickets")
+    trustee.quit()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["contest", "out"]

@@ -1,0 +1,28 @@
+"""Two windows on one PostgreSQL."""
+
+import pytest
+
+from tests.contests import small_contest
+from workbench.ui import session
+
+pytest_plugins = ["tests.postgres"]
+
+
+@pytest.fixture(autouse=True)
+def quick_poll(monkeypatch):
+    monkeypatch.setattr(session, "POLL_MS", 100)
+
+
+def test_two_windows_see_one_anothers_labels(sit_down, contest, team, server, tmp_path, monkeypatch, home):
+    first = sit_down(contest, team)
+    monkeypatch.setenv("WORKBENCH_REVIEWER", "colleague")
+    second = sit_down(small_contest(tmp_path / "copy"), team)
+    key = first.selection.item.key
+    first.press("1")
+    second.wait(lambda: second.session.review.items[key].label)
+    assert second.selection.item.key == key
+    second.press("2")
+    first.wait(lambda: first.session.review.items[key].group == "disputed")
+    assert server.password not in first.reads() + first.window.status.facts.toolTip()
+    first.quit()
+    assert not [file for file in home.rglob("*") if file.is_file() and server.password.encode() in file.read_bytes()]
