@@ -29,7 +29,8 @@ _CUES = {
     r"|(?:needs?|requires?|awaiting|wants?) (?!an? fix|fix|to be fixed)|to be (?:confirmed|verified|determined|decided)"
     r"|^(?:still |left |leaving (?:it |this )?|remains )?open\b|open question|flagged|deferred|parked|abstain|duplicate"
     r"|(?:design|product) (?:question|call)|partial(?:ly)?(?= confirmed| verified|$)|plausible|suspicious|suspected|❓"
-    r"|🤔",
+    r"|🤔"
+    r"|verify|prove|establish",
     "no_bug": rf"(?:not|no|non|never|neither) {_KIND}(?!errors? message|blocker){_FAULT}|not (?:real|broken)|nab"
     r"|false (?:alarm|positive|flag)|dismiss(?:ed|ing)?(?! (?:the|button))|withdraw(?:n|ing)?|retract(?:ed|ing)?"
     r"|discard(?:ed)?"
