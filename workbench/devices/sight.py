@@ -34,7 +34,7 @@ def _share(frame: Rect, other: Rect) -> float:
 def cover(tree: Tree, node: Node) -> str:
     """The bar, sheet or control that lies over a node, or the scroll view that clips it."""
     frame = node.frame
-    if not frame or not frame.area:
+    if not frame or not frame.area or node not in tree.nodes:
         return ""
     index = tree.nodes.index(node)
     holders = ancestors(tree, index)

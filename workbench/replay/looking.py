@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
+from workbench.base.errors import WorkbenchError
 from workbench.devices import Device
 from workbench.devices.sight import COVERED
 from workbench.evidence.models import Action
@@ -39,8 +40,11 @@ def patiently(device: Device, look: Callable[[], T], good: Callable[[T], object]
     return seen
 
 
-def scrolling(device: Device, toward: Node | None = None) -> Iterator[Tree]:
-    """The screen after each swipe to one end of its content and then to the other, starting toward an element."""
+def scrolling(device: Device, toward: Node | None = None, *, to_the_end: bool = False) -> Iterator[Tree]:
+    """The screen after each swipe to one end of its content and then to the other, starting toward an element.
+
+    With `to_the_end`, content too long to get through is an error, and not passed over in silence.
+    """
     tree = device.tree()
     if not tree.screen:
         return
@@ -53,6 +57,7 @@ def scrolling(device: Device, toward: Node | None = None) -> Iterator[Tree]:
             ways = [(right, left) if frame.centre[0] > 0 else (left, right), *ways]
         elif frame.centre[1] < height / 2:
             ways.reverse()
+    endless = False
     for start, end in ways:
         for _ in range(MOST_SWIPES):
             device.perform(Action("swipe", start=start, end=end))
@@ -61,3 +66,7 @@ def scrolling(device: Device, toward: Node | None = None) -> Iterator[Tree]:
             if tree == before:
                 break
             yield tree
+        else:
+            endless = True
+    if endless and to_the_end:
+        raise WorkbenchError(f"The screen was still changing after {MOST_SWIPES} swipes, so its end was never seen.")

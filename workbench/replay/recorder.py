@@ -38,6 +38,13 @@ def _encoded(image: Image.Image, kind: str, **options: int) -> bytes:
     return out.getvalue()
 
 
+def compressed(screenshot: Image.Image) -> bytes:
+    """A screenshot as a capture keeps it."""
+    scale = min(1, LONG_EDGE / max(screenshot.size))
+    size = round(screenshot.width * scale), round(screenshot.height * scale)
+    return _encoded(screenshot.convert("RGB").resize(size, Image.Resampling.LANCZOS), "WEBP", quality=QUALITY)
+
+
 class Recorder:
     """Records one run into `folder`. Call `start`, then any of the rest; the device stays the caller's to close."""
 
@@ -64,9 +71,8 @@ class Recorder:
 
     def perform(self, action: Action) -> Action:
         """Do any action and wait for the screen to settle. Returns it as logged: timed, and a tap with what it hit."""
-        if action.do == "tap" and action.x is not None and action.y is not None and not action.target:
-            hit = targets.control_at(self.device.tree(), action.x, action.y)
-            action = replace(action, target=hit and targets.target_of(hit))
+        if action.do == "tap":
+            action = targets.with_target(action, self.device.tree())
         action = replace(action, at=self._clock())
         self.device.perform(action)
         self._log(action)
@@ -104,8 +110,8 @@ class Recorder:
         tree = parse_tree(described)
         if tree.failure:
             raise WorkbenchError(f"The screen could not be captured: {tree.failure} Launch the app and try again.")
-        scale = min(1, LONG_EDGE / max(full.size))
-        small = full.resize((round(full.width * scale), round(full.height * scale)), Image.Resampling.LANCZOS)
+        image = compressed(full)
+        width, height = Image.open(io.BytesIO(image)).size
         self._publish()
         self._staging.mkdir()
         manifest = {
@@ -113,8 +119,7 @@ class Recorder:
             "udid": self.device.name,
             "sequence": self._sequence + 1,
             "captured_at": self._clock().isoformat(),
-            "image": self._stage(f"{base}.webp", _encoded(small, "WEBP", quality=QUALITY))
-            | {"format": "webp", "width": small.width, "height": small.height},
+            "image": self._stage(f"{base}.webp", image) | {"format": "webp", "width": width, "height": height},
             "describe": self._stage(f"{base}.describe.json", described),
         }
         self._stage(base + MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n")

@@ -2,11 +2,18 @@
 
 import math
 from collections import Counter
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from workbench.evidence.models import Action, Point, Target
 from workbench.evidence.screen import Node, Rect, Tree
+
+
+class Aim(NamedTuple):
+    x: float
+    y: float
+    node: Node | None = None  # None for a tap that was recorded missing everything.
 
 
 def plain(text: str) -> str:
@@ -34,6 +41,12 @@ def control_at(tree: Tree, x: float, y: float) -> Node | None:
         node for node in hits if node.depth == top.depth and node.frame and top.frame.overlap(node.frame) == node.frame
     ]
     return min(reversed(inside), key=lambda node: node.frame.area if node.frame else 0, default=top)
+
+
+def with_target(tap: Action, tree: Tree) -> Action:
+    """A tap with the control that it is about to hit, if it hits one."""
+    hit = control_at(tree, tap.x, tap.y) if tap.x is not None and tap.y is not None else None
+    return replace(tap, target=target_of(hit)) if hit and not tap.target else tap
 
 
 def matches(tree: Tree, target: Target) -> list[Node]:
@@ -74,7 +87,7 @@ def scaled(action: Action, recorded: Point | None, live: Point | None) -> Action
     )
 
 
-def aim(tap: Action, live: Tree, before: Tree | None = None) -> tuple[Point, Node | None] | None:
+def aim(tap: Action, live: Tree, before: Tree | None = None) -> Aim | None:
     """Where a recorded tap belongs on the live screen, and on which element. None if that cannot be told.
 
     `before` is the tree recorded just before the tap. A tap that hit no control there keeps its distance from what
@@ -83,7 +96,7 @@ def aim(tap: Action, live: Tree, before: Tree | None = None) -> tuple[Point, Nod
     if tap.x is None or tap.y is None:
         found = matches(live, tap.target) if tap.target else []
         node = min(found, key=lambda each: bool(live.off_screen(each)), default=None)
-        return (node.frame.centre, node) if node and node.frame else None
+        return Aim(*node.frame.centre, node) if node and node.frame else None
     point = (tap.x, tap.y)
     if before:
         named = matches(before, tap.target) if tap.target else []
@@ -95,7 +108,7 @@ def aim(tap: Action, live: Tree, before: Tree | None = None) -> tuple[Point, Nod
     # The recorded frame is not known, so the tap keeps its place along whichever axis still fits.
     x = tap.x if frame.x < tap.x < frame.x + frame.width else frame.centre[0]
     y = tap.y if frame.y < tap.y < frame.y + frame.height else frame.centre[1]
-    return (x, y), node
+    return Aim(x, y, node)
 
 
 def _distance(frame: Rect | None, point: Point) -> float:
@@ -108,20 +121,20 @@ def _nearest(nodes: list[Node], point: Point) -> Node | None:
     return min(nodes, key=lambda node: _distance(node.frame, point), default=None)
 
 
-def _same_spot(point: Point, hit: Node, before: Tree, live: Tree) -> tuple[Point, Node] | None:
+def _same_spot(point: Point, hit: Node, before: Tree, live: Tree) -> Aim | None:
     then, now = matches(before, target_of(hit)), matches(live, target_of(hit))
     # Among twins, such as each row's "Buy", the nearest may be the next row's once the layout has moved.
     node = now[then.index(hit)] if len(then) == len(now) and hit in then else _nearest(now, point)
     if not node or not (new := node.frame) or not (old := hit.frame):
         return None
     x = new.x + (point[0] - old.x) * new.width / old.width
-    return (x, new.y + (point[1] - old.y) * new.height / old.height), node
+    return Aim(x, new.y + (point[1] - old.y) * new.height / old.height, node)
 
 
-def _beside(point: Point, before: Tree, live: Tree) -> tuple[Point, None] | None:
+def _beside(point: Point, before: Tree, live: Tree) -> Aim | None:
     def landmarks(tree: Tree) -> dict[Target, Rect]:
-        named = [(target_of(node), frame) for node, frame in _placed(tree) if not node.is_wrapper and node.depth]
-        named = named or [(target_of(node), frame) for node, frame in _placed(tree)[1:] if not node.is_wrapper]
+        whole = tree.screen[0] * tree.screen[1] if tree.screen else math.inf
+        named = [(target_of(node), frame) for node, frame in _placed(tree) if node.text and frame.area < whole / 2]
         counts = Counter(target for target, _ in named)
         return {target: frame for target, frame in named if counts[target] == 1}
 
@@ -131,4 +144,4 @@ def _beside(point: Point, before: Tree, live: Tree) -> tuple[Point, None] | None
         return None
     anchor = min(kept, key=lambda target: (_distance(then[target], point), then[target].area))
     (old_x, old_y), (new_x, new_y) = then[anchor].centre, now[anchor].centre
-    return (point[0] + new_x - old_x, point[1] + new_y - old_y), None
+    return Aim(point[0] + new_x - old_x, point[1] + new_y - old_y)

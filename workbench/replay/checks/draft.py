@@ -1,0 +1,171 @@
+"""Making a check without typing one: by driving the live device, clicking elements, or pressing one key."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from workbench.base.errors import WorkbenchError
+from workbench.devices import Device
+from workbench.devices.sight import ancestors
+from workbench.evidence.differences import wording
+from workbench.evidence.models import Action, Target
+from workbench.evidence.screen import Node, Tree
+from workbench.replay import targets
+from workbench.replay.checks.outcome import Outcome, StepResult
+from workbench.replay.checks.runner import Bench
+from workbench.replay.checks.script import (
+    Check,
+    CheckStep,
+    Expectation,
+    Math,
+    Meaning,
+    NotVisible,
+    Pick,
+    Require,
+    Responds,
+    ScrollTo,
+    Visible,
+)
+from workbench.replay.comparison import heading
+from workbench.replay.looking import hidden, scrolling
+from workbench.replay.player import Replay
+
+MOST_TEXTS = 12  # Of those that the draft chooses by itself.
+
+
+class Draft:
+    """A check being made on a live device, from wherever that is now. Each step is done as it is added.
+
+    `after` is the replay that brought the device here, if one did: the check then starts by doing the same. Begin a
+    new draft when the replay moves on. `source` is the folder of the app's source, for the build.
+    """
+
+    def __init__(self, device: Device, after: Replay | None = None, *, source: Path | None = None) -> None:
+        self._device, self._bench = device, Bench(device, after.run if after else None, source)
+        done = after.run.actions[: after.position] if after else ()
+        passed = max((at + 1 for at, action in enumerate(done) if action.do == "capture"), default=0)
+        self._replay_to = (done[passed - 1].capture or "") if passed else ""
+        self._caveat = after.caveat if after and passed else ""
+        self.steps: list[CheckStep] = [replace(action, at=None) for action in done[passed:]]
+        self._seen_first = self._texts(seen=True)
+        self._bench.note(f"replay to {self._replay_to}" if passed else "start", lambda: (None, ""))
+
+    def perform(self, action: Action) -> Action:
+        """Do what the trustee did by hand, and add it. A tap is kept with the control that it hit."""
+        action = targets.with_target(action, self._device.tree()) if action.do == "tap" else action
+        self._device.perform(action)
+        self._device.settle()
+        last = self.steps[-1] if self.steps else None
+        if action.do == "text" and isinstance(last, Action) and last.do == "text" and len(self._bench.results) > 1:
+            action = replace(action, text=f"{last.text}{action.text}")
+            del self.steps[-1], self._bench.results[-1]
+        self.steps.append(action)
+        self._bench.results.append(StepResult(str(action), "done"))
+        return action
+
+    def expect(self, what: Node | str, *, visible: bool = True) -> StepResult:
+        """Expect a clicked element's text, or any text, to be visible or not. Returns how that stands now."""
+        text, identifier = (what, "") if isinstance(what, str) else (what.text, what.identifier)
+        if not text.strip():
+            raise WorkbenchError("That element has no text to expect. Choose one that has.")
+        return self._add(Visible(text, identifier) if visible else NotVisible(text, identifier), about=text)
+
+    def pick(self, name: str, node: Node) -> StepResult:
+        """Give a name to the number in a clicked element, for `math`."""
+        if not name.isidentifier():
+            raise WorkbenchError(f"“{name}” cannot name a number. Use one word, such as total.")
+        tree = self._device.tree()
+        if node.identifier and sum(each.identifier == node.identifier for each in tree.nodes) == 1:
+            return self._add(Pick(name, identifier=node.identifier))
+        earlier = (
+            [each.text for each in tree.nodes[: tree.nodes.index(node)] if each.text] if node in tree.nodes else []
+        )
+        label = wording(node.text).partition("#")[0].strip() or "".join(earlier[-1:])
+        if not label:
+            raise WorkbenchError("That number has no identifier and no label by which to find it again.")
+        return self._add(Pick(name, after=label))
+
+    def math(self, comparison: str) -> StepResult:
+        """Expect a comparison of picked numbers, such as `shares * price = total`, to be true to the cent."""
+        return self._add(Math(comparison))
+
+    def finish(self, holds_means: Meaning, title: str = "") -> Outcome:
+        """The check so far with its outcome, to keep as a proof. The draft can go on afterwards.
+
+        If nothing was expected, it expects what has come into view. That is a record of what was seen and no test of
+        the bug, so its `holds_means` is then `nothing`.
+        """
+        if not any(isinstance(step, Expectation) for step in self.steps):
+            now, holds_means = self._texts(seen=True), "nothing"
+            for text in ([text for text in now if text not in self._seen_first] or now)[:MOST_TEXTS]:
+                self.expect(text)
+        check = Check(title=title, holds_means=holds_means, replay_to=self._replay_to, steps=tuple(self.steps))
+        return self._bench.outcome(check, self._caveat)
+
+    def scroll_and_see(self, texts: Sequence[str] = ()) -> Outcome:
+        """Scroll until each text is really visible, and finish. Holding means that there is no bug.
+
+        Without `texts`, it looks for what the tree holds and the screen does not show, else for what scrolling reveals.
+        """
+        wanted = [text for text in dict.fromkeys(texts) if text.strip()] or self._texts(seen=False)[:MOST_TEXTS]
+        if not wanted:
+            before = self._texts(seen=True)
+            self._require()
+            revealed = (
+                [text for text in self._texts(seen=True) if text not in before] for _ in scrolling(self._device)
+            )
+            wanted = next(filter(None, revealed), [])[:MOST_TEXTS]
+        if not wanted:
+            raise WorkbenchError("Scrolling shows nothing more here. Choose the text to look for.")
+        for text in wanted:
+            self._add(ScrollTo(text))
+        return self.finish("no-bug", "Scroll and see")
+
+    def tap_properly(self, what: Node | Target, control: Target | None = None) -> Outcome:
+        """Tap an element's centre, and finish. Holding means that it responds, so there is no bug.
+
+        If nothing happens, `control` is tapped to show that taps arrive. By default that is another tab, or Back.
+        """
+        tree, target = self._device.tree(), targets.target_of(what) if isinstance(what, Node) else what
+        twins = targets.matches(tree, target)
+        number = twins.index(what) + 1 if isinstance(what, Node) and what in twins else 1
+        self._add(Responds(target, control or self._control(tree, twins), number))
+        return self.finish("no-bug", "Tap it properly")
+
+    def _add(self, step: CheckStep, about: str = "") -> StepResult:
+        if not isinstance(step, Math):
+            self._require(unless=about)
+        self.steps.append(step)
+        return self._bench.note(str(step), lambda: self._bench.take(step))
+
+    def _require(self, unless: str = "") -> None:
+        """Name the screen, so that a rerun that ends up elsewhere could not run, and does not pass for a fix."""
+        if self.steps and not isinstance(self.steps[-1], Action):
+            return
+        tree = self._device.tree()
+        title = heading(tree)
+        if title and unless != title.text == wording(title.text) and not hidden(self._device, tree, title):
+            self.steps.append(Require(title.text))
+            self._bench.results.append(StepResult(str(self.steps[-1]), "done"))
+
+    def _texts(self, *, seen: bool) -> list[str]:
+        """The texts that can be seen now, or those in the tree that cannot."""
+        tree = self._device.tree()
+        nodes = [node for node in tree.nodes if node.text.strip() and node.frame and node.frame.area]
+        nodes = [node for node in nodes if node.role != "Application"]
+        shown = dict.fromkeys(node.text for node in nodes if not hidden(self._device, tree, node))
+        return list(shown if seen else dict.fromkeys(node.text for node in nodes if node.text not in shown))
+
+    def _control(self, tree: Tree, tested: list[Node]) -> Target | None:
+        """Something that answers a tap and harms nothing."""
+        for at, node in enumerate(tree.nodes):
+            if not (node.interactive and node.enabled) or node in tested:
+                continue
+            roles = " ".join(tree.nodes[each].role for each in (at, *ancestors(tree, at)))
+            selected = "selected" in dict(node.details) or node.value.lower() in ("selected", "1")
+            navigates = re.search(r"\btab(bar|list|group)?\b", roles, re.IGNORECASE) or node.label.lower() == "back"
+            if navigates and not selected and not hidden(self._device, tree, node):
+                return targets.target_of(node)
+        return None

@@ -1,0 +1,140 @@
+"""Whether a live screen is a recorded capture: the same, changed, or another screen altogether."""
+
+import contextlib
+import re
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from workbench.base.errors import WorkbenchError
+from workbench.devices import Device
+from workbench.evidence import differences
+from workbench.evidence.differences import Pair
+from workbench.evidence.images import read_image
+from workbench.evidence.models import Capture, Run
+from workbench.evidence.screen import Node, Rect, Tree
+from workbench.evidence.trees import read_tree
+
+Result = Literal["same", "changed", "not-reached"]
+
+_ALIKE, _ALIKE_PIXELS = 0.6, 0.55
+_SPECK = 0.0002  # The share of the pixels that a blinking caret takes.
+_HEADING = re.compile("heading|header|navigationbar", re.IGNORECASE)
+_MODAL = re.compile("alert|sheet|dialog", re.IGNORECASE)
+
+
+class View(Struct, frozen=True):
+    """A screen, recorded or live. Either part may be missing."""
+
+    image: bytes | None = None
+    tree: Tree | None = None
+
+
+class Comparison(Struct, frozen=True):
+    """`changed` is the same screen with other values or another layout; `not-reached` is a different screen."""
+
+    result: Result
+    words: tuple[str, ...] = ()  # Each difference, the most telling first.
+    mask: bytes | None = None  # A PNG to lay over the recorded screenshot: white where the pixels differ.
+
+
+def recorded_tree(run: Run, capture: Capture) -> Tree | None:
+    """A capture's tree, unless it is missing or damaged."""
+    with contextlib.suppress(WorkbenchError):
+        if capture.tree and not (tree := read_tree(Path(run.folder, capture.tree))).failure:
+            return tree
+    return None
+
+
+def recorded_view(run: Run, capture: Capture) -> View:
+    """Whatever can be read of a capture."""
+    image = None
+    with contextlib.suppress(WorkbenchError):
+        image = read_image(Path(run.folder, capture.image)) if capture.image else None
+    return View(image, recorded_tree(run, capture))
+
+
+def live_view(device: Device) -> View:
+    return View(device.screenshot(), device.tree())
+
+
+def compare(recorded: View, live: View) -> Comparison | None:
+    """Compare by trees, pixels or both, as the two views allow; None if they have neither in common.
+
+    Trees alone take about a millisecond, so leave the images out to compare at every frame.
+    """
+    pixels, status_bar = None, differences.has_status_bar(live.tree or recorded.tree)
+    with contextlib.suppress(WorkbenchError):
+        if recorded.image and live.image:
+            pixels = differences.pixel_difference(recorded.image, live.image, status_bar=status_bar)
+    mask = pixels.mask if pixels and pixels.share > _SPECK else None
+    in_pixels = (f"{pixels.share:.2%} of the pixels differ",) if pixels and mask else ()
+    if recorded.tree and live.tree and not recorded.tree.failure and not live.tree.failure:
+        now = _resized(live.tree, recorded.tree)
+        pairs = differences.pair_up(recorded.tree, now)
+        words = tuple(change.words for change in differences.changes_in(pairs))
+        # A game or a canvas has next to nothing in its tree, and then only the pixels can tell screens apart.
+        if len(pairs) > 2 or words or not mask:
+            if words and (why := _other_screen(pairs, recorded.tree, now)):
+                return Comparison("not-reached", (why, *words), mask)
+            return Comparison("changed" if words or mask else "same", words or in_pixels, mask)
+    if not (pixels and recorded.image and live.image):
+        return None
+    if not mask:
+        return Comparison("same")
+    alike = differences.pixel_likeness(recorded.image, live.image, status_bar=status_bar) >= _ALIKE_PIXELS
+    return Comparison("changed" if alike and pixels.share < 0.6 else "not-reached", in_pixels, mask)
+
+
+def _resized(tree: Tree, like: Tree) -> Tree:
+    """A tree in the units of another, so that a larger phone is not a screen on which everything has moved."""
+    if not tree.screen or not like.screen or tree.screen == like.screen:
+        return tree
+    across, down = like.screen[0] / tree.screen[0], like.screen[1] / tree.screen[1]
+
+    def fitted(node: Node) -> Node:
+        old = node.frame
+        return replace(node, frame=old and Rect(old.x * across, old.y * down, old.width * across, old.height * down))
+
+    return replace(tree, nodes=tuple(map(fitted, tree.nodes)), screen=like.screen)
+
+
+def heading(tree: Tree) -> Node | None:
+    """The topmost heading on the screen, which most likely names it."""
+    headings = [node for node in tree.nodes if node.text and _HEADING.search(node.role) and not tree.off_screen(node)]
+    return min(headings, key=lambda node: node.frame.y if node.frame else 0, default=None)
+
+
+def _other_screen(pairs: list[Pair], before: Tree, after: Tree) -> str:
+    """Why these are two screens, and not one screen on two days. Empty if they are one."""
+    if sum(map(_is_modal, before.nodes)) != sum(map(_is_modal, after.nodes)):
+        return "A dialog is open on only one of the two screens"
+    shown = [
+        pair
+        for pair in pairs
+        if (pair.before and not before.off_screen(pair.before)) or (pair.after and not after.off_screen(pair.after))
+    ]
+    kept = [(pair.before, pair.after) for pair in shown if pair.before and pair.after and pair.sure]
+    old, new = heading(before), heading(after)
+    titles = {differences.wording(node.text) for node in after.nodes if _HEADING.search(node.role)}
+    if old and new and differences.wording(old.text) not in titles:
+        # A greeting may change with the hour, and then nothing else does.
+        reworded = sum(differences.wording(then.text) != differences.wording(now.text) for then, now in kept)
+        if reworded + len(shown) - len(kept) > 1:
+            return f"The screen is “{new.text}”, not “{old.text}”"
+    # A list that has lost or gained most of its rows is the same screen, as long as its heading is there.
+    sides = sum(bool(pair.before) for pair in shown), sum(bool(pair.after) for pair in shown)
+    titled = old and new and old.text == new.text
+    if len(kept) < _ALIKE * (min(sides) if titled else sum(sides) / 2):
+        return "Most of what is on the screen is different"
+    far = (before.screen[1] if before.screen else float("inf")) / 8
+    slid = sum(abs(now.frame.y - then.frame.y) > far for then, now in kept if then.frame and now.frame)
+    rearranged = any(not (pair.before and pair.after) for pair in pairs)
+    return "The screen is scrolled to another place" if slid > len(kept) / 3 and not rearranged else ""
+
+
+def _is_modal(node: Node) -> bool:
+    # On the web, an `alert` is any live message.
+    return bool(_MODAL.search(node.role)) and node.role != "alert"

@@ -1,0 +1,138 @@
+"""The process behind `workbench record`, which holds the device between one command and the next."""
+
+import contextlib
+import os
+import re
+import signal
+import socket
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+
+from workbench.base.errors import WorkbenchError, explain
+from workbench.devices import Device, open_device
+from workbench.evidence.contest import read_contest
+from workbench.evidence.models import Layout, Run, RunSource
+from workbench.evidence.runs import read_run
+from workbench.replay import recording
+from workbench.replay.guard import Guard
+from workbench.replay.looking import hidden
+from workbench.replay.player import Replay
+from workbench.replay.recorder import ACTIONS, MANIFEST, Recorder, slug
+from workbench.replay.recording import Answer, Request
+
+MOST_LINES = 120
+
+
+def outline(device: Device) -> tuple[str, ...]:
+    """The screen in few words: a line for each control with the text on it, and for each row of other text."""
+    tree = device.tree()
+    lines: list[str] = []
+    control_depth, row, unseen = None, None, 0
+    for node in tree.nodes:
+        if control_depth is not None and node.depth <= control_depth:
+            control_depth = None
+        if node.is_wrapper or node.role == "Application":
+            continue
+        text = " ".join(node.text.split())[:200]
+        if node.frame and hidden(device, tree, node):
+            unseen += 1
+        elif node.interactive and node.frame:
+            x, y = node.frame.centre
+            state = "".join(f" ({name})" for name, _ in node.details if name in ("checked", "selected"))
+            small = f" ({node.frame.width:.0f}×{node.frame.height:.0f})" if min(node.frame[2:]) < 44 else ""
+            name = text or f"#{node.identifier}".removesuffix("#") or "no label"
+            lines.append(f"{x:4.0f} {y:4.0f}  [{name}]{state}{small}{'' if node.enabled else ' (disabled)'}")
+            control_depth, row = node.depth, None
+        elif lines and (control_depth is not None or not node.frame or (row is not None and node.frame.y < row)):
+            lines[-1] += f" · {text}"
+        elif node.frame:
+            lines.append(f"{node.frame.centre[0]:4.0f} {node.frame.centre[1]:4.0f}  {text}")
+            row = node.frame.y + node.frame.height + 8
+    notes = [f"… and {len(lines) - MOST_LINES} more lines"] if len(lines) > MOST_LINES else []
+    if unseen:
+        notes.append(f"{unseen} more elements are off the screen or covered. Swipe to see them.")
+    return (*lines[:MOST_LINES], *notes) or ("The screen's tree is empty.",)
+
+
+class Host:
+    def __init__(self, device: Device, folder: Path) -> None:
+        self._recorder = Recorder(device, folder)
+        self._rules = read_contest(Layout(folder.parent.name, str(folder.parent), ()), ()).rules
+        run = read_run(RunSource(folder.name, str(folder), str(folder))) if (folder / ACTIONS).exists() else None
+        self._began = next((each.at for each in (run.actions if run else ()) if each.at), datetime.now(UTC))
+        if run and run.actions and device.disposable:
+            self._catch_up(run)
+        else:
+            self._recorder.start()
+
+    def _catch_up(self, run: Run) -> None:
+        """Bring a new device to where an interrupted recording left off, so that the whole run still replays."""
+        replay = Replay(Guard(self._recorder.device), run, exact=True)
+        for step in replay.play():
+            if replay.diverged_at:
+                raise WorkbenchError(f"{run.id} no longer replays past {step.action.capture}. Record in a new folder.")
+
+    def answer(self, request: Request) -> Answer:
+        recorder, did, capture = self._recorder, "", None
+        files: tuple[str, ...] = ()
+        if request.do in ("perform", "tap-text"):
+            action = recorder.perform(request.action) if request.action else recorder.tap_text(request.text)
+            did = f"{action}, on no control" if action.do == "tap" and not action.target else str(action)
+        elif request.do == "capture":
+            capture = recorder.capture(request.text)
+            did, files = f"capture {capture}", (f"{capture}.webp",)
+        elif request.do == "crop" and request.region:
+            did, files = "crop", (recorder.crop(request.text, request.region),)
+        used, budget = (datetime.now(UTC) - self._began).total_seconds() / 60, self._rules.budget_minutes
+        names = [file.name.removesuffix(MANIFEST) for file in recorder.folder.glob(f"*{MANIFEST}")]
+        stops = (stop for stop in self._rules.stops if not any(re.match(f"{slug(stop)}(-|$)", each) for each in names))
+        return Answer(
+            "stop" if request.do == "stop" else did,
+            capture,
+            tuple(str(recorder.folder / name) for name in files),
+            outline(recorder.device) if request.do in ("perform", "tap-text", "capture", "look") else (),
+            round(used, 1),
+            None if budget is None else round(max(0, budget - used), 1),
+            tuple(stops),
+        )
+
+
+def serve(folder: Path, device_name: str, app: str) -> None:
+    """Record until told to stop, or until nobody has asked for anything for a long time."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    with contextlib.closing(open_device(device_name, app)) as device, socket.socket(socket.AF_UNIX) as listener:
+        host = Host(device, folder)
+        with recording.address(folder) as name:
+            file = Path(name).absolute()
+            file.unlink(missing_ok=True)
+            listener.bind(name)
+        listener.listen()
+        listener.settimeout(recording.IDLE_SECONDS)
+        print(recording.READY, flush=True)
+        with open(os.devnull, "wb") as nowhere:  # Whoever started us reads until both of these close.
+            os.dup2(nowhere.fileno(), 1)
+            os.dup2(nowhere.fileno(), 2)
+        with contextlib.suppress(TimeoutError):
+            while _attend(listener.accept()[0], host, device, file):
+                pass
+
+
+def _attend(line: socket.socket, host: Host, device: Device, file: Path) -> bool:
+    """Answer one command. Returns whether to wait for another."""
+    line.settimeout(10)
+    stops = False
+    # A command that is killed takes only its own answer with it.
+    with line, line.makefile("rb") as requests, contextlib.suppress(OSError, msgspec.DecodeError):
+        request = msgspec.json.decode(requests.readline(), type=Request)
+        try:
+            reply: tuple[Answer | None, str] = host.answer(request), ""
+        except (WorkbenchError, OSError) as error:
+            reply = None, explain(error)
+        if stops := request.do == "stop":
+            device.close()
+            file.unlink(missing_ok=True)
+        line.sendall(msgspec.json.encode(reply))
+    return not stops
