@@ -54,6 +54,15 @@ def test_a_rerun_after_the_challenge_withdraws_the_finding(cli, sample, challeng
     assert (label["verdict"], label["note"]) == ("not-a-bug", "On the challenge by judge-3. The sum is right.")
 
 
+def test_a_check_in_a_letters_code_block_is_not_lost(cli, sample, challenge):
+    check = {
+        "holds_means": "no-bug",
+        "steps": [{"pick": "a", "after": "Cash", "capture": "portfolio"}, {"math": "a > 1"}],
+    }
+    challenge(f"It adds up:\n\n```json\n{json.dumps(check, indent=1)}\n```\n", "run-5/F4", name="letter.md")
+    assert states(cli, sample, "--rerun") == ["borne-out"]
+
+
 def test_a_check_that_shows_the_bug_withdraws_nothing(cli, sample, challenge):
     challenge(CHALLENGE.format(1))
     assert "did not bear it out" in cli("challenge", sample, "run-5/F4", "--rerun", "--uphold", status=1).stderr

@@ -15,6 +15,7 @@ from workbench.evidence.steps import actions_after
 from workbench.replay import targets
 from workbench.replay.checks import reading
 from workbench.replay.checks.arithmetic import NUMBER
+from workbench.replay.checks.draft import MOST_TEXTS
 from workbench.replay.checks.script import Pick, Source
 
 
@@ -37,6 +38,13 @@ def meant_control(run: Run, capture: str, tree: Tree, finding: Finding, picked: 
         missed = not targets.control_at(tree, tap.x, tap.y)
         return targets._nearest(named or (controls(tree) if missed else []), (tap.x, tap.y))
     return named[0] if len(named) == 1 else None
+
+
+def out_of_sight_with(tree: Tree, node: Node) -> list[str]:
+    """The texts of an element that is off the screen and of those that follow it there."""
+    way = tree.off_screen(node)
+    following = tree.nodes[tree.nodes.index(node) :] if way else ()
+    return [each.text for each in following if each.text and tree.off_screen(each) == way][:MOST_TEXTS]
 
 
 def free_name(taken: Collection[str]) -> str:

@@ -1,5 +1,6 @@
 """Entering challenges, and upholding one."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ import yaml
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.files import decode
+from workbench.evidence.documents import load_json
 from workbench.evidence.folders import MIB, Unreadable, read_bytes
 from workbench.operations.desk import Desk
 from workbench.operations.proving import Trial, trial
@@ -21,6 +23,9 @@ from workbench.review.gestures import Pen
 from workbench.review.items import Item
 from workbench.review.review import Review
 from workbench.review.statements import Ruling
+
+_FENCED = re.compile(r"^```\w* *\n(.*?)^``` *$", re.MULTILINE | re.DOTALL)
+_FIELD = re.compile(r'^[-\[{ ]*"?(finding|holds_means|check)"? ?:', re.MULTILINE)
 
 
 class _Written(msgspec.Struct, forbid_unknown_fields=True):
@@ -49,14 +54,20 @@ def made(by: str, reason: str, check: str, verdict: Wanted) -> Challenge:
 
 
 def read_challenges(review: Review, file: Path, about: Item | None = None) -> list[tuple[Item, Challenge]]:
-    """Those in a YAML or JSON file. A check's file, or prose in any other file, is a challenge to `about`."""
+    """Those in a YAML or JSON file. Prose, a check, or a letter with a check in it, is a challenge to `about`."""
     text = decode(read_bytes(file, MIB))
+    fenced = next((block for block in _FENCED.finditer(text) if _FIELD.search(block[1])), None)
+    prose, data = (
+        (text.replace(fenced[0], ""), fenced[1])
+        if fenced and not _FIELD.search(text, 0, fenced.start())
+        else ("", text)
+    )
     try:
-        if file.suffix.lower() not in (".yaml", ".yml", ".json"):
+        if not (_FIELD.search(data) or file.suffix.lower() in (".yaml", ".yml", ".json")):
             return [_challenge(review, _Written(reason=text), about)]
-        entries = _entries(text)
+        entries = _entries(data)
         if "holds_means" in entries[0]:
-            return [_challenge(review, _Written(check=text), about)]
+            entries = [{"reason": prose, "check": entries[0]}]
         return [_challenge(review, each, about) for each in msgspec.convert(entries, list[_Written])]
     except msgspec.ValidationError as error:
         raise Unreadable(file, f"{error}. A challenge has `finding`, `by`, `reason`, `verdict` and `check`.") from None
@@ -65,14 +76,20 @@ def read_challenges(review: Review, file: Path, about: Item | None = None) -> li
 
 
 def _entries(text: str) -> list[dict[str, Any]]:
-    try:
-        document = yaml.load(text, _Loader)
-    except (yaml.YAMLError, RecursionError) as error:
-        raise WorkbenchError(f"It is not valid YAML: {error}") from None
+    document = load_json(text) if re.match(r'[\s\[]*\{\s*"', text) else load_yaml(text)
     entries = document if isinstance(document, list) else [document]
     if not entries or not all(isinstance(each, dict) for each in entries):
         raise WorkbenchError("It holds no challenge. Write one as `finding:`, `by:`, `reason:` and `check:`.")
-    return entries
+    return [{name: value for name, value in each.items() if value is not None} for each in entries]
+
+
+def load_yaml(text: str) -> Any:
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        raise WorkbenchError(f"Line {error.problem_mark and error.problem_mark.line + 1}: {error.problem}.") from None
+    except (yaml.YAMLError, RecursionError):
+        raise WorkbenchError("It cannot be read as YAML.") from None
 
 
 def _challenge(review: Review, written: _Written, about: Item | None) -> tuple[Item, Challenge]:
@@ -83,7 +100,7 @@ def _challenge(review: Review, written: _Written, about: Item | None) -> tuple[I
     if verdict == "unsure":
         raise WorkbenchError("A challenge’s `verdict` is real or not-a-bug.")
     check = written.check if isinstance(written.check, str) else yaml.safe_dump(written.check)
-    return item, made(written.by, written.reason, "" if check == "null" else check, verdict)
+    return item, made(written.by, written.reason, "" if check in ("null", "~") else check, verdict)
 
 
 def enter(desk: Desk, challenges: Sequence[tuple[Item, Challenge]]) -> int:

@@ -62,8 +62,8 @@ def latest_check(item: Item) -> Check:
 
 
 def _kept_checks(item: Item) -> list[str]:
-    """Those that have run before, the last used last. A challenger's is not the finding's own."""
-    proofs = [proof for event in item.proofs if (proof := event.read(Proof)).check and not proof.answers]
+    """Those that have run before, the last used last."""
+    proofs = [proof for event in item.proofs if (proof := event.read(Proof)).check]
     ran = [proof for proof in proofs if proof.result != "could-not-run"]
     return [*reversed(dict.fromkeys(proof.check for proof in reversed(ran or proofs)))]
 

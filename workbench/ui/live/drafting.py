@@ -17,6 +17,7 @@ from workbench.ui.kit import markup
 from workbench.ui.kit.dialog import Dialog, Picker
 from workbench.ui.kit.widgets import RichText, draw_text, named
 from workbench.ui.live.meaning import MeaningChoice
+from workbench.ui.live.picker import ask_consent
 from workbench.ui.live.remote import Remote
 from workbench.ui.live.replaying import Replayer
 from workbench.ui.live.rerunning import keep_outcome
@@ -64,10 +65,10 @@ class Drafter:
         return dialog.open()
 
     def scroll_and_see(self) -> None:
-        """For the element picked in the recorded tree if it is off the screen, else for all that is out of sight."""
+        """For an off-screen element that is picked in the recorded tree, else for all that is out of sight."""
         if item := self._selection.item:
             node, tree = self._selection.node, self._selection.shown.tree
-            texts = [node.text] if node and tree and tree.off_screen(node) else []
+            texts = aiming.out_of_sight_with(tree, node) if tree and node else []
             self._replayer.arrive(lambda: self._finish(item, "Scrolling…", lambda draft: draft.scroll_and_see(texts)))
 
     def tap_properly(self) -> None:
@@ -77,7 +78,7 @@ class Drafter:
             return
 
         def tap(node: Node) -> None:
-            self._replayer.arrive(partial(self._tap, item, node))
+            self._replayer.arrive(partial(self._tap_if_agreed, item, node))
 
         def paint(painter: QPainter, box: QRect, node: Node) -> None:
             draw_text(painter, box, node.text or node.identifier, "text")
@@ -91,6 +92,14 @@ class Drafter:
         else:
             choices, describe = aiming.controls(tree), lambda node: node.text or node.identifier
             Picker(self._remote.workspace, "Tap it properly", choices, paint, describe, tap, accept="Tap").open()
+
+    def _tap_if_agreed(self, item: Item, node: Node) -> None:
+        """Someone else's words chose the element, and no replay may have asked about this device yet."""
+        line, tap = self._remote.line, partial(self._tap, item, node)
+        if line and line.live and not (line.live.device.disposable or self._remote.has_backup):
+            ask_consent(self._remote.workspace, [f"Tap {node.text or node.identifier!a} on {line.name}."], tap)
+        else:
+            tap()
 
     def _tap(self, item: Item, node: Node) -> None:
         self._finish(item, "Tapping…", lambda draft: draft.tap_properly(node))

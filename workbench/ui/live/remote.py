@@ -249,7 +249,7 @@ class Remote(QObject):
             title, colour = "Typing here, until Esc" if self.view.typing else "Click what to expect", "accent"
         elif found and capture:
             title, colour = f"{RESULTS[found.result][0]} {capture.id}", RESULTS[found.result][1]
-            colour = "text" if found.result == "not-reached" and not self.shows_difference else colour
+            colour = "text" if found.result == "not-reached" and self.steered_for is not None else colour
         panel.title.say(title, colour)
         words = found.words if found and self.shows_difference else ()
         more = [f"and {len(words) - 3} more"] if len(words) > 4 else list(words[3:])
@@ -271,5 +271,5 @@ class Remote(QObject):
                 self._mask = QImage(shape.size(), QImage.Format.Format_ARGB32)
                 self._mask.fill(TOUCH)
                 self._mask.setAlphaChannel(shape)
-            painter.setOpacity(0.6)
+            painter.setOpacity(0.5)
             painter.drawImage(view.placement(), self._mask)

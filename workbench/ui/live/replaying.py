@@ -86,12 +86,13 @@ class Replayer:
             notes = [paragraph(each, "small") for each in dict.fromkeys([*(s.note for s in taken), caveat]) if each]
             if at and (diverged or follow) and self._selection.run.id == run.id:
                 self._selection.go(run.id, at)
-            if diverged:
-                offers = [link("Go on (R)", "command", "go-on"), link("Choose a device…", "command", "device")]
-                notes.insert(
-                    0, paragraph(strong(f"The replay stopped at {at}. ") + "Steer there by hand. " + dotted(offers))
+            if found and diverged:
+                offers = dotted(
+                    [link("Go on (R)", "command", "go-on"), link("Show the difference", "command", "difference")]
                 )
-            remote.shows_difference, remote.steered_for = diverged, None
+                stop = strong(f"The replay stopped at {at}. ") + f"{found.words[0][:160]}. Steer there by hand."
+                notes[:0] = paragraph(stop, "small"), paragraph(offers, "small")
+            remote.steered_for = None
             remote.tell(page(notes))
             if follow:
                 remote.session.said.emit(f"Step {taken[0].number} of {taken[0].total}: {taken[0].action}")

@@ -64,6 +64,7 @@ class ProofSection(QWidget):
             button.hide()
             button.clicked.connect(partial(self._open, number))
         self.setLayout(column(self.newest, row(*self.shots, None, spacing=0), self.rest, margins=(0, 14, 0, 0)))
+        self.rest.setContentsMargins(0, 6, 0, 0)
         self.newest.followed.connect(self.followed)
         self.rest.followed.connect(self.followed)
 
