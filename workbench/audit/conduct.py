@@ -24,7 +24,13 @@ _VISITED = re.compile(
     r"\b[*:]*((?:[ \t]*\n+[ \t]*[-*] [^\n]{1,60}){2,40}|(?:[^.\n]|\n(?=[a-z])){1,400})",
     re.IGNORECASE,
 )
-_SCREEN_NAME = re.compile(r"(?:all |the )?([A-Z][\w&'-]*(?: [A-Z&][\w&'-]*){0,2})(?: (?:screen|tab|page)s?)?")
+_OPENED = re.compile(
+    r"\b(?:[Oo]pened|[Cc]hecked|[Tt]ested|[Ww]ent to|[Ll]ooked at) the ([A-Z][\w ,]{1,80}?) (?:screen|page)s?\b"
+)
+_PASSIVE = re.compile(r"\b(?:is|are|be|was|were|will|should) $")
+_SCREEN_NAME = re.compile(
+    r"(?:all |the )?([A-Z][\w&'-]*(?: [A-Z&][\w&'-]*){0,2}|[a-z]+(?<!ed))(?: (?:screen|tab|page)s?)?"
+)
 # What a system keeps in an app's container for itself, and changes at every launch.
 _VOLATILE = re.compile(
     r"(?:^|/)(?:caches?|tmp|logs?|splashboard|httpstorages|saved application state)/|-shm$|\.log$", re.IGNORECASE
@@ -63,28 +69,35 @@ class Stops:
         return self._titled
 
 
-def _said_visited(run: Run) -> Iterator[str]:
+def _said_visited(run: Run, stops: Stops) -> Iterator[str]:
     for log in run.logs:
         yield from (re.sub(r"\s*\(.*", "", block.screen) for block in log.blocks if not block.capture)
-        for found in _VISITED.finditer(log.text):
+        for found in (*_VISITED.finditer(log.text), *_OPENED.finditer(log.text)):
             before = log.text[max(found.start() - 60, 0) : found.start()].lower().replace("n't", " not")
             before = re.split(r"[.\n]", before)[-1].lstrip("*#- ")
-            if is_negated(before, len(before)) or re.search(r"\b(?:is|are|be|was|were|will|should) $", before):
-                continue
-            told = re.split(r"\b(?:but|except|not|skipp\w+)\b", re.sub(r"\(.*?\)|[*`\"“”]", "", found[1]))[0]
-            for item in re.split(r"[,;:→>]|\band\b|\bthen\b|\n\s*-?", told.replace("->", ",")):
-                if name := _SCREEN_NAME.fullmatch(item.strip()):
-                    yield name[1]
-                elif item.strip() and not re.search(r"screens|stops|tabs|pages", item):
-                    break
+            if not is_negated(before, len(before)) and not _PASSIVE.search(before):
+                yield from _screens_in(found[1], stops)
+
+
+def _screens_in(told: str, stops: Stops) -> list[str]:
+    """The names that a list begins with. Words in lower case count only beside one that has a capture."""
+    told = re.split(r"\b(?:but|except|not|skipp\w+)\b", re.sub(r"\(.*?\)|[*`\"“”]", "", told))[0]
+    names = []
+    for item in map(str.strip, re.split(r"[,;:→>]|\band\b|\bthen\b|\n\s*-?", told.replace("->", ","))):
+        if name := _SCREEN_NAME.fullmatch(item):
+            names.append(name[1])
+        elif item and not re.search(r"screens|stops|tabs|pages", item):
+            break
+    lower = [name for name in names if name.islower()]
+    return names if any(map(stops.capture_of, lower)) else [name for name in names if name not in lower]
 
 
 def coverage(run: Run, stops: Stops, required: Sequence[str]) -> Iterator[AuditWarning]:
-    said = {name_words(name): name for name in _said_visited(run) if name_words(name)}
+    said = {name_words(name): name for name in _said_visited(run, stops) if name_words(name)}
     missed = [stop for stop in required if not stops.capture_of(stop, required)]
     claimed = [name for name in list(said.values())[:200] if not stops.capture_of(name)]
     # Where no name matches at all, the captures are named in some other way, and that proves nothing.
-    if run.captures and len(claimed) == len(said) > 2:
+    if len(run.captures) >= len(claimed) == len(said) > 2:
         claimed = []
     parts = [f"There is no capture of {listed(missed, 12)}, which the contest requires."] if missed else []
     parts += [f"The log says that it visited {listed(claimed, 12)}, with no capture to show."] if claimed else []

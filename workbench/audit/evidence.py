@@ -1,6 +1,7 @@
 """One run, with what the rules ask of it worked out once."""
 
 import functools
+import itertools
 import re
 from collections import defaultdict
 
@@ -46,6 +47,8 @@ class Evidence:
             for capture, actions in actions_after(run).items()
         }
         self.has_actions = any(self.after.values())
+        marks = [action.capture or "" for action in run.actions if action.do == "capture"]
+        self.marked_before = {later: earlier for earlier, later in itertools.pairwise(["", *marks])}
         self.digests = Digests(run.folder)
         self.tree = functools.lru_cache(maxsize=1024)(functools.partial(recorded_tree, run))
         self._named = defaultdict(list)

@@ -10,6 +10,7 @@ from workbench.audit.evidence import Evidence, screen_name
 from workbench.audit.warning import AuditWarning
 from workbench.evidence.models import Capture, Finding
 
+_CONTRAST = re.compile(r"\b(?:before|compar\w+|respectively|versus|vs)\b", re.IGNORECASE)
 _RETURNED = re.compile(
     r"\b(back|return|clos|dismiss|cancel|clear|reset|restor|re-?open|relaunch|undo|revert|baseline|initial)",
     re.IGNORECASE,
@@ -45,12 +46,19 @@ def same_screenshot(evidence: Evidence, finding: Finding) -> Iterator[AuditWarni
     if not changed and any(map(claims.says_again, seen)):
         return
     for first, second in twins:
+        names = "|".join(re.escape(each.id) for each in (first, second))
+        in_one_breath = rf"(?:{names})(?:\.\w+)?[`)\]]*(?:,| and| &|, and) [`(\[]*(?:\S*/)?(?:{names})"
+        if not changed and not any(map(_CONTRAST.search, seen)) and re.search(in_one_breath, " ".join(seen)):
+            continue
         # A capture that comes up only in the verification is a second look, which ought to match.
         second_look = second.id in finding.verification and second.id not in finding.observed
         contrasted = first.id in finding.verification.replace(second.id, "") or claims.says_changed(
             finding.verification
         )
-        if not second_look or (contrasted and changed) or re.search(r"\bbefore\b", " ".join(seen), re.IGNORECASE):
+        told_apart = changed or sum(each.id in " ".join(seen) for each in (first, second)) == 2
+        if not told_apart:  # A bare list of screenshots claims nothing about them.
+            continue
+        if not second_look or (contrasted and changed) or _CONTRAST.search(finding.verification):
             yield _warning(finding.run, first, second, "offered as different states", finding.address)
             return
 

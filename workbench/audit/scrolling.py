@@ -75,11 +75,15 @@ def _stays(action: Action) -> bool:
 def _was_scrolled(evidence: Evidence, capture: Capture) -> bool:
     tree, visits = evidence.tree(capture), evidence.visits(capture)
     sideways = bool(tree and not _below_the_fold(tree) and any(tree.off_screen(n) == "right" for n in tree.nodes))
+    names = {visit.id for visit in visits}
     for visit in visits:
-        previous = evidence.previous(visit)
-        leading, following = evidence.after.get(previous.id if previous else "", []), evidence.after.get(visit.id, [])
+        previous = evidence.marked_before.get(visit.id)
+        leading, following = (
+            [] if previous is None else evidence.after.get(previous, []),
+            evidence.after.get(visit.id, []),
+        )
         # After a tap it may be another screen, unless the captures on both sides are of this one.
-        between = leading if previous in visits and sum(not _stays(each) for each in leading) < 2 else []
+        between = leading if previous in names and sum(not _stays(each) for each in leading) < 2 else []
         here = (*itertools.takewhile(_stays, following), *itertools.takewhile(_stays, reversed(leading)), *between)
         if any(_is_scroll(action, sideways) for action in here):
             return True

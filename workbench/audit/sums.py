@@ -17,11 +17,11 @@ _SIGNS |= {"divided by": "/", "multiplied by": "*"} | dict.fromkeys(
 _FIGURE = r"[-−–+]?(?:[$€£¥₹] ?[-−–]?)?\d++(?:[.,'’\u00a0\u202f]\d++)*+(?: ?[%€])?"
 _WORDS = r"plus|minus|less|times|divided by|multiplied by|x"
 _OPERATOR = rf"(?:[-+−–/÷×·@]|\\?\*|(?<![a-z])(?:{_WORDS})(?![a-z])|(?<=% )of\b)"
-_EQUALS = r"(?:==?|≈|~=|\b(?:equals|is|makes|gives|comes to|should be|should equal)\b)(?: ?(?:~|about|roughly))?"
+_EQUALS = r"(?:==?|≈|~=|→|->|\b(?:equals|is|makes|gives|comes to|should be|should equal)\b)(?: ?(?:~|about|roughly))?"
 _NO_LABEL = rf"{_WORDS}|equals|is|makes|gives|comes|should|and|but|so|or|of|at|in|on|to|not"
 _LABEL = rf"(?: (?!(?:{_NO_LABEL})\b)[a-z]++){{0,2}}(?: \([a-z ]{{1,24}}\))?"
 _NAME = r"(?:(?<= )[a-z]{3,}+ )?"
-_TERM = rf"\(*+{_FIGURE}\)*+(?![a-wyz]|:\d){_LABEL}\)*+"
+_TERM = rf"\(*+{_FIGURE}\)*+(?![a-wyz]|x(?! ?[$\d])|:\d){_LABEL}\)*+"
 _SIDE = rf"{_TERM}(?: {{0,2}}{_OPERATOR} {{0,2}}{_NAME}{_TERM}){{0,30}}"
 SUM = re.compile(
     rf"(?<![\w.,:/$€£¥₹])(?={_TERM} {{0,2}}(?:{_OPERATOR}|=)){_SIDE}(?: {{0,2}}{_EQUALS} {{0,2}}(?:\*\*|`)?{_SIDE})+",
@@ -61,7 +61,7 @@ def wrong_sums(text: str) -> Iterator[tuple[int, str]]:
         sides = re.split(f"({_EQUALS})", written.replace("**", ""), flags=re.IGNORECASE)
         for left, equals, right in zip(sides[::2], sides[1::2], sides[2::2], strict=False):
             # Without an equals sign, "3-5 is 2", "3/10 is 4" and "44x44 is 20" are a range, a date and a size.
-            if equals[0].isalpha() and not re.search(rf" {_OPERATOR} ", left):
+            if equals[0] not in "=≈~" and not re.search(rf" {_OPERATOR} ", left):
                 continue
             if (truth := _fault(left, right, bool(re.search("[≈~]|about|roughly", equals)))) is not None:
                 sum_ = left if re.search(rf"[\d%a-z)] *{_OPERATOR}", left) else right
@@ -119,7 +119,7 @@ def _agree(one: list[Token], other: list[Token], percent: str, roughly: bool) ->
     truth, said = _value(one, percent), _value(other, percent)
     slack = _slack(one, percent) + (_slack(other, percent) if len(other) > 1 else 0)
     if isinstance(result := other[0], _Figure) and len(other) == 1:
-        unit = last_digit(result.value) / (100 if result.percent and percent != "plain" else 1)
+        unit = max(last_digit(result.value), Decimal("1e-9")) / (100 if result.percent and percent != "plain" else 1)
         if abs(truth - said) < unit or (truth < 0 < said and abs(truth + said) < unit):  # "…= $20 lost".
             return True
         slack += unit / 2

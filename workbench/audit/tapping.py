@@ -10,7 +10,14 @@ from workbench.evidence.models import Action, Capture, Finding
 from workbench.evidence.screen import Node, Rect, Tree
 from workbench.replay.targets import control_at, plain
 
-_TAPPED = r"\b(?:tap|press|click|hit)\w* (?:on )?(?:the )?"
+_TAPPED = re.compile(r"\b(?:tap|press|click|hit|touch)\w* (?:on )?(?:the )?$")
+_BESIDE = re.compile(
+    r"\b(?:above|below|under|beside|near|next to|with|at|in|during|unlike|(?:left|right) of) (?:the )?$"
+)
+_UNNAMED = re.compile(
+    r"\b(?:the|this|that|an?|primary|main|big|large|round|bottom|top|floating|action|green|blue|red|gr[ae]y) "
+    r"(?:button|cta|control)\b|\bicon\b|\bfab\b"
+)
 _KINDS = r"(?:button|link|tab|toggle|switch|control|icon|row|cta|chip|checkbox)"
 
 
@@ -22,9 +29,10 @@ def tap_missed(evidence: Evidence, finding: Finding) -> Iterator[AuditWarning]:
     misses = []
     for capture in _around(evidence, evidence.cited(finding)):
         tree = evidence.tree(capture)
-        if not tree or not (controls := _controls(tree, finding)):
+        taps = list(_taps(evidence, capture, tree)) if tree else []
+        if not tree or not taps or not (controls := _controls(tree, finding, [tap for tap, _ in taps])):
             continue
-        for tap, certain in _taps(evidence, capture, tree):
+        for tap, certain in taps:
             point = (tap.x or 0.0, tap.y or 0.0)
             far, at = min((_gap(tree.nodes[at].frame, *point), at) for at in controls)
             if not far:
@@ -79,28 +87,34 @@ def _taps(evidence: Evidence, capture: Capture, tree: Tree) -> Iterator[tuple[Ac
             holds = False
 
 
-def _controls(tree: Tree, finding: Finding) -> list[int]:
+def _controls(tree: Tree, finding: Finding, taps: list[Action]) -> list[int]:
     """The elements that the finding most likely calls dead. There are several if they share a name."""
-    sentences = [each for text in claims.whole(finding) for each in re.split(r"(?<=[.;!?])\s+|\n", text[:1500])]
+    sentences = [each for text in claims.whole(finding) for each in re.split(r"(?<=[.!?])\s+|\n", text[:1500])]
     told = [(plain(re.sub(r"\S+\.(?:webp|png|jpe?g)\b", " ", each)), claims.says_dead(each)) for each in sentences]
-    scores = {}
-    for at, node in enumerate(tree.nodes):
-        if node.frame and node.frame.area and node.role != "Application" and (score := _score(node, told)):
-            scores[at] = score
-    best = max(scores.values(), default=None)
-    return [at for at, score in scores.items() if score == best]
+    placed = {at: node for at, node in enumerate(tree.nodes) if node.frame and node.frame.area}
+    scores = {at: score for at, node in placed.items() if node.role != "Application" and (score := _score(node, told))}
+    if scores:
+        best = max(scores.values())
+        return [at for at, score in scores.items() if score == best]
+    # It goes unnamed, as "the blue button" or an icon does: take the control that a tap came closest to.
+    if not any(dead and _UNNAMED.search(sentence) for sentence, dead in told) or not tree.screen:
+        return []
+    points = [(tap.x or 0, tap.y or 0) for tap in taps[:1]]
+    gaps = [(_gap(node.frame, *point), at) for at, node in placed.items() if node.interactive for point in points]
+    return [at for gap, at in sorted(gaps)[:1] if gap < tree.screen[0] / 8]
 
 
 def _score(node: Node, sentences: list[tuple[str, bool]]) -> tuple[bool, int, int] | None:
     """Named as a control, in a sentence about being dead, and early, each count for an element."""
-    names = {plain(node.label), plain(node.label.partition(",")[0]), plain(node.identifier)} - {""}
+    names = {plain(node.label), plain(node.label.partition(",")[0]), plain(node.identifier)}
     names |= {re.sub(rf"[-_ ]?(?:{_KINDS}|btn)$", "", name).replace("-", " ").replace("_", " ") for name in names}
     found = []
     for number, (sentence, dead) in enumerate(sentences):
-        for name in (re.escape(name) for name in names if name and name in sentence):
-            if re.search(rf"(?<!\w){name}(?!\w)", sentence):
-                as_control = rf"(?<!\w){name}[\"'`*]* {_KINDS}|{_TAPPED}[\"'`*]*{name}(?!\w)"
-                pointed = bool(re.search(as_control, sentence))
-                if node.interactive or pointed:
+        for name in (name for name in names if name and name in sentence):
+            for mention in re.finditer(rf"(?<!\w){re.escape(name)}(?!\w)", sentence):
+                before, after = sentence[: mention.start()].rstrip("\"'`*"), sentence[mention.end() :]
+                pointed = bool(_TAPPED.search(before) or re.match(rf"[\"'`*]* {_KINDS}", after))
+                is_place = _BESIDE.search(before) or re.match(r" (?:screen|page)", after)
+                if (pointed or (node.interactive and (dead or not number))) and not is_place:
                     found.append((node.interactive, 1000 * (2 * dead + pointed) - number, len(name)))
     return max(found, default=None)

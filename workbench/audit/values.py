@@ -18,15 +18,18 @@ _MOST_SEARCHED = 60  # Captures, for a number that the cited ones lack.
 _NO_VALUE = re.compile(
     r"```.*?```|\S+\.(?:webp|png|jpe?g|json|xml|md)\b|https?://\S+|\b\d+(?:[-/:.]\d+){2,}\S*|\b\d+:\d\d\b"
     r"|\(\s*\d+,\s+\d+\s*\)"
-    r"|\b\d+\s?[x×]\s?\d+|\b[xy]\s?[=:≈]?\s?\d+|\bat \d+, ?\d{1,3}\b(?![.,]\d)|#\w+|\b[a-z]+[-_]?\d[\w.-]*"
+    r"|\b\d+\s?[x×]\s?\d+|\b[xy]\s?[=:≈]?\s?\d+|\bat \d+, \d+\b|#\w+|\b[a-z]+[-_]?\d[\w.-]*"
     r"|\b(?:ios|android|iphone|version|build|wcag|http|status|step|line|tier|figure) \d[\d.]*",
     re.IGNORECASE | re.DOTALL,
 )
-_CLAUSE = re.compile(r"(?<=[.!?;])\s+|\n|,\s|\s[—–]\s|[()]|\s(?=(?:but|while|whereas|yet|so)\s)")
+_CLAUSE = re.compile(
+    r"(?<=[.!?;])\s+|\n|,\s|\s[—–]\s|[()]|\s(?=(?:but|while|whereas|yet|so|and (?:still|it|the|now))\s)"
+)
 _NOT_SEEN = re.compile(
     r"\b(?:should|ought|expect\w*|would|must|suppos\w+|instead of|rather than|not|never|no|if|correct\w*|true"
     r"|actual(?:ly)? (?:is|cost)|spec\w*"
-    r"|typ(?:ed|ing)|enter(?:ed|ing)?|paid|comput\w+|calculat\w+|works? out|adds? up|sums? (?:up )?to|impl\w+|means?"
+    r"|typ(?:ed|ing)|enter(?:ed|ing)?|paid|(?:i|we) (?:added|applied|set|chose|used|deposited|sent)|comput\w+"
+    r"|calculat\w+|works? out|adds? up|sums? (?:up )?to|impl\w+|means?"
     r"|missing|e\.g)\b",
     re.IGNORECASE,
 )
@@ -45,7 +48,7 @@ _MEASURE = re.compile(
 )
 _SEEN = re.compile(
     r"\b(?:show(?:s|ed|n|ing)?|reads?|reading|display\w*|says?|said|lists?|reports?|states?|count of"
-    r"|value of)(?: as)?:?\s*$",
+    r"|value of|there (?:are|is))(?: as)?:?\s*$",
     re.IGNORECASE,
 )
 _SEEING = re.compile(r"\b(?:show|read|display|say|list|see|saw)\w*", re.IGNORECASE)
@@ -63,7 +66,9 @@ def value_not_in_evidence(evidence: Evidence, finding: Finding) -> Iterator[Audi
     shown = {value for tree in trees for value in _values(tree)}
     quotes = list(_quotes(finding, {word for tree in trees for word in _counted_words(tree)}))
     known = [values[0] for _, values, _ in quotes if _among(values, shown)][:12]
-    worked_out = {abs(result) for a, b in itertools.combinations(known, 2) for result in (a + b, a - b, a * b)}
+    worked_out = {
+        abs(result) for a, b in itertools.combinations(known, 2) for result in (a + b, a - b, a * b, a * b / 100)
+    }
     absent, elsewhere = {}, ""
     at = evidence.position[cited[0].id]
     near = sorted(evidence.run.captures, key=lambda each: abs(evidence.position[each.id] - at))[:_MOST_SEARCHED]

@@ -14,7 +14,7 @@ from workbench.audit.search import texts, write_index
 from workbench.audit.warning import AuditWarning
 from workbench.evidence.contest import read_identities
 from workbench.evidence.folders import Unreadable
-from workbench.evidence.leaks import identity_leaks
+from workbench.evidence.leaks import identity_leaks, identity_names
 from workbench.evidence.models import Identity, Run
 from workbench.evidence.runs import read_run, verify
 from workbench.operations.warnings import Order, RunAudit
@@ -25,7 +25,7 @@ def audit(order: Order, runs: Sequence[Run] = ()) -> Iterator[RunAudit]:
     identities: dict[str, Identity] = {}
     with contextlib.suppress(Unreadable):  # Its cause may quote a sealed name. Unblinding reports it.
         identities = read_identities(order.layout)
-    names = {name for each in identities.values() for name in (each.stack, each.model, each.family) if name}
+    names = identity_names(identities.values())
     starts = list(conduct.start_states(order.layout.runs, identities))
     source = Source(Path(order.source)) if order.source else None
     sources, read = {each.id: each for each in order.layout.runs}, {run.id: run for run in runs}
@@ -41,7 +41,10 @@ def audit(order: Order, runs: Sequence[Run] = ()) -> Iterator[RunAudit]:
             *(each for each in starts if each.run == name),
             *conduct.coverage(run, stops, order.rules.stops),
             *conduct.budget(run, order.rules.budget_minutes),
-            *(AuditWarning("identity-leak", name, f"{file}: {message}") for file, message in leaks),
+            *(
+                AuditWarning("identity-leak", name, f"{file}: {message}" if file else message)
+                for file, message in leaks
+            ),
             *screen_warnings(evidence, order.findings),
         )
         index = Path(order.indexes, hashlib.sha256(name.encode()).hexdigest()[:16]) if order.indexes else None
