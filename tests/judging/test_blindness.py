@@ -1,6 +1,7 @@
 """What judges are not given, checked on the bytes that were sent or copied."""
 
 import base64
+import hashlib
 import io
 import json
 import shutil
@@ -182,3 +183,23 @@ def test_blinding_overwrites_nothing(cli, contest, tmp_path):
     cli("blind", contest, tmp_path / "blind")
     shutil.rmtree(tmp_path / "blind")
     assert "blind.identities.json is already there" in cli("blind", contest, tmp_path / "blind", status=1).stderr
+
+
+def test_blinding_copies_nothing_from_outside_the_contest(cli, contest, tmp_path):
+    write_log(tmp_path / "elsewhere", entry(1, "Private"))
+    (contest / "run-3").symlink_to(tmp_path / "elsewhere")
+    (contest / "run-1" / "more.txt").symlink_to(tmp_path / "elsewhere" / "log.md")
+    report, _, new = blinded(cli, contest, tmp_path / "blind")
+    assert not any(b"Private" in file.read_bytes() for file in (tmp_path / "blind").rglob("*.*"))
+    assert [each["path"] for each in report["left_out"]] == [new["run-3"]]
+
+
+def test_a_checksummed_log_is_left_whole_and_still_finds_the_files_that_it_cites(cli, contest, tmp_path):
+    write_capture(contest / "run-1", "claude-home", 9)
+    write_log(contest / "run-1", entry(1, "Zero", "claude-home"))
+    digest = hashlib.sha256((contest / "run-1" / "log.md").read_bytes()).hexdigest()
+    (contest / "SHA256SUMS").write_text(f"{digest}  run-1/log.md\n")
+    report, _, new = blinded(cli, contest, tmp_path / "blind")
+    assert {f"{new['run-1']}/log.md", f"{new['run-1']}/[masked]-home.png"} <= {e["path"] for e in report["unmasked"]}
+    read = json.loads(cli("inspect", tmp_path / "blind" / new["run-1"], "--json").stdout)
+    assert (read["problems"], read["runs"][0]["findings"][0]["captures"]) == ([], ["claude-home"])

@@ -47,7 +47,11 @@ def uses(*calls):
     blocks = [
         {"type": "tool_use", "id": f"use{n}", "name": name, "input": given} for n, (name, given) in enumerate(calls)
     ]
-    return {"content": [thinking, *blocks], "stop_reason": "tool_use", "usage": USAGE}
+    return {
+        "content": [thinking, {"type": "text", "text": "Looking."}, *blocks],
+        "stop_reason": "tool_use",
+        "usage": USAGE,
+    }
 
 
 def text_of(request):

@@ -123,7 +123,8 @@ def carry_out(task: Task, consent: Consent, before_sending: Callable[[], object]
 
 def _tell(step: Progress | Outcome, last: object) -> Progress | Outcome:
     if isinstance(step, Progress) and step != last:
-        say(str(step), aside=True)
+        # At a terminal, each line takes the place of the one before.
+        click.echo(f"\x1b[F\x1b[K{step}" if last and sys.stderr.isatty() else str(step), err=True)
     return step
 
 

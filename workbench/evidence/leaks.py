@@ -64,7 +64,8 @@ def as_text(data: bytes) -> str | None:
 
 def run_files(run: Run) -> list[str]:
     """The files that are the run's own, from its folder."""
-    paths, _ = list_files(run.folder, run.folder, file_names.NOT_EVIDENCE)
+    # A run of which nothing was read may be a link that leads out of the contest.
+    paths, _ = list_files(run.folder, run.folder, file_names.NOT_EVIDENCE) if run.captures or run.logs else ([], {})
     return [path for path in paths if not path.endswith(CONTEST_FILES)]
 
 

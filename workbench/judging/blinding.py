@@ -92,9 +92,10 @@ class _Copy:
         self._locked = {*listed, *(path for path, _ in (*read_sums(files), *self._outer_sums))}
         snapshot = list_files(f"{run.folder}/{run.snapshot}", run.folder)[0] if run.snapshot else []
         self._snapshot = [f"{run.snapshot}/{path}" for path in snapshot]
-        logs = {log.path for log in run.logs}
-        # A lone run shares its folder with what the trustee keeps there, such as exports and notes on findings.
-        self._paths = [path for path in run_files(run) if not (origin.report and names.is_log(path)) or path in logs]
+        self._logs = {log.path for log in run.logs}
+        read = self._logs | {path for each in run.captures for path in (each.image, each.tree, *each.crops) if path}
+        # A report that was opened alone may share its folder with anything.
+        self._paths = sorted(read.union(() if origin.report else run_files(run)))
         self._addresses = [finding.address for finding in run.findings]
         # A file that a checksummed log cites by name must keep that name.
         fixed = "\n".join(log.text for log in run.logs if log.path in self._locked)
@@ -102,7 +103,8 @@ class _Copy:
         kept = sorted((re.escape(stem) for stem in stems if mask.find(stem) and stem in fixed), key=len, reverse=True)
         folders = "|".join(map(re.escape, renamed))
         self._words = re.compile(
-            rf"(?P<kept>{'|'.join(kept) or '(?!)'})|(?<![\w.-])(?P<folder>{folders})(?=[/\\])|(?i:{mask.pattern.pattern})"
+            rf"(?P<kept>{'|'.join(kept) or '(?!)'})|(?<![\w.-])(?P<folder>{folders})(?=[/\\])"
+            f"|(?i:{mask.pattern.pattern})"
         )
 
     def _masked(self, text: str, *, folders: bool = True) -> tuple[str, int]:
@@ -125,6 +127,8 @@ class _Copy:
 
     def write(self, root: Path) -> None:
         (root / self._name).mkdir()
+        if not self._paths:
+            self._report.left_out.append(Problem(self._name, "Nothing of this run could be read."))
         for path in (*self._paths, *self._snapshot):
             new, count = self._masked(path, folders=False)
             file, shown = Path(self._run.folder, path), f"{self._name}/{self._mask.apply(new)}"
@@ -151,9 +155,10 @@ class _Copy:
             clean, said = split_metadata(data)
             where, count = "metadata", len({name.lower() for name in self._mask.find(said)})
         elif (text := as_text(data)) is not None:
-            if not path.endswith(names.LOGS) and "verdict" in text[:2000] and any(a in text for a in self._addresses):
+            # A lone run shares its folder with what the trustee keeps there, such as exports.
+            if path not in self._logs and "verdict" in text[:2000] and any(a in text for a in self._addresses):
                 raise Unreadable(path, "It holds labels.")
-            masked, count = self._masked(text)
+            masked, count = (text, len(self._mask.find(text))) if path in self._locked else self._masked(text)
             where, clean = "text", data if masked == text else masked.encode(errors="replace")
         elif path in self._locked or path in self._snapshot:
             if self._mask.find(data.decode("latin-1")):

@@ -24,15 +24,16 @@ def ask(call: Call, source: Source | None) -> None:
     entry = journal.Entry(fault=journal.CUT_OFF, model=call.seat.model, brief=call.brief.sha256, usage=usage)
     with tempfile.TemporaryDirectory(prefix="brief-", ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch)
-        _lay_out(call.brief, source if call.brief.needs_source else None, folder)
+        written = _lay_out(call.brief, source if call.brief.needs_source else None, folder)
         environment = {name: value for name, value in os.environ.items() if not name.startswith(_WITHHELD)}
         journal.keep(call.id, entry)
         output, fault = _run(call.seat.command, folder, environment)
     failed = journal.Entry(fault=fault, usage=usage)
-    journal.keep(call.id, failed if fault else answered(entry, output, call.brief))
+    # Some agents print the brief back, and nothing quoted in it may pass for their answer.
+    journal.keep(call.id, failed if fault else answered(entry, output.replace(written, ""), call.brief))
 
 
-def _lay_out(brief: Brief, source: Source | None, folder: Path) -> None:
+def _lay_out(brief: Brief, source: Source | None, folder: Path) -> str:
     sections = [brief.instructions]
     for number, part in enumerate(brief.parts, 1):
         if not isinstance(part, str):
@@ -44,7 +45,9 @@ def _lay_out(brief: Brief, source: Source | None, folder: Path) -> None:
         source.copy_to(folder / "source")
         sections.append("The app's source is in the folder `source`.")
     sections += "Read nothing outside this folder. End with one JSON object of this schema:", json.dumps(brief.shape)
-    (folder / "brief.md").write_text("\n\n".join(sections) + "\n", "utf-8", "replace")
+    written = "\n\n".join(sections)
+    (folder / "brief.md").write_text(f"{written}\n", "utf-8", "replace")
+    return written
 
 
 def _run(command: tuple[str, ...], folder: Path, environment: dict[str, str]) -> tuple[str, str]:

@@ -66,7 +66,7 @@ class Panel(Task):
         entries = {call.about: journal.entry(call.id) for call in judge.calls}
         votes = judge.cast | {about: entry.answer["vote"] for about, entry in entries.items() if entry.answer}
         ready = votes and all(entry.answer or entry.fault for entry in entries.values())
-        if not (ready or (forecast and entries)):
+        if not (ready or (forecast and any(self.retry or not entry.fault for entry in entries.values()))):
             return None
         listed = []
         for alias, findings in zip(self._aliases, self.runs.values(), strict=True):

@@ -18,12 +18,11 @@ from workbench.judging import journal, outside
 from workbench.judging.calls import Call
 from workbench.judging.credentials import require_key
 from workbench.judging.purse import Purse
-from workbench.judging.task import Quote, Task
+from workbench.judging.task import AT_ONCE, Quote, Task
 
 if TYPE_CHECKING:
     from workbench.judging.service import Service
 
-AT_ONCE = 4
 _TICK = 0.2
 
 

@@ -20,6 +20,7 @@ from workbench.judging.calls import Call, Request
 from workbench.judging.source import Source
 
 LARGE_JOB = 300  # Calls. From here on a batch is the default.
+AT_ONCE = 4
 FILES_NAMED = 40
 
 
@@ -78,7 +79,9 @@ class Quote(Struct, frozen=True):
     def suggested_cap(self) -> Decimal | None:
         if self.estimate is None or self.least_cap is None or self.worst is None:
             return None
-        return (self.worst if self.batch else 2 * self.estimate + self.least_cap).quantize(1, ROUND_UP)
+        # Room for the estimate to be well out, and for what is set aside while requests are on their way.
+        streamed = 2 * self.estimate + min(AT_ONCE * self.least_cap, self.worst)
+        return (self.worst if self.batch else streamed).quantize(1, ROUND_UP)
 
     @property
     def estimated(self) -> str:
@@ -108,6 +111,8 @@ class Quote(Struct, frozen=True):
             yield f"Whatever a judge opens of {counted(self.source_files, 'source file')} in {self.source}."
 
     def remarks(self) -> Iterator[str]:
+        if self.unpriced:
+            yield f"No cap can be kept on {', '.join(self.unpriced)} until you add its price, which is unknown."
         if self.answered:
             yield f"Already answered, and not paid for again: {counted(self.answered, 'call')}."
         if self.in_batches:

@@ -49,6 +49,7 @@ def install(workspace: Workspace) -> None:
             lambda: proposed(session.selection.item),
         ),
     )
+    section.setContentsMargins(0, 14, 0, 0)
     section.followed.connect(lambda target: actions().follow(target))
     workspace.page.card.add_section(section, 60)
     workspace.bench.changed.connect(show)

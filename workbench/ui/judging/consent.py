@@ -79,7 +79,7 @@ class ConsentDialog(Dialog):
         self.source.setVisible(bool(self._folder))
         self.batch.setVisible(batches)
         self.retry.hide()
-        self.resize(720, 660 if above else 520)
+        self.resize(720, 640 if above else 460 + 30 * len(rows))
         self._later = QTimer(self, singleShot=True, interval=TYPING_MS)
         self._later.timeout.connect(self._ask)
         for signal in (self.models.textChanged, self.effort.activated, self.retry.toggled, self.source.toggled):

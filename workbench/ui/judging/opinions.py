@@ -60,11 +60,11 @@ def show_consult(workspace: Workspace, logged: Logged) -> None:
         after.insertItem(0, consult.before)
         after.setCurrentText(logged.after)
     before = (shown(consult.before).lower() if consult.key else consult.before) or "undecided"
-    remark = RichText(tinted("muted", f"Before: {before}. It goes in the log, and is no label."))
+    remark = RichText(tinted("muted", f"It goes in the log, and is no label. Before: {before}."))
     footer = row(QLabel("Your decision now"), after, remark, spacing=10)
     footer.setStretch(2, 1)
     dialog = Dialog(workspace, "Second opinions", RichText(markup.page(opening)), answers, footer)
-    dialog.resize(min(120 + 340 * len(consult.opinions), 1200), 520)
+    dialog.resize(min(120 + 340 * len(consult.opinions), 1200), 460)
 
     def record() -> None:
         if (now := decision(after)) != logged.after:

@@ -28,6 +28,9 @@ class Running(RichText):
         # Cancelling a job kills it, which would lose replies that are being paid for. A file asks it to stop.
         self._scratch = tempfile.TemporaryDirectory(prefix="workbench-")
         self._stop = Path(self._scratch.name, "stop")
+        for earlier in workspace.header.findChildren(Running):
+            if earlier._account:
+                earlier.deleteLater()
         workspace.tools.insertWidget(0, self)
         workspace.session.closing.connect(self._tidy)
         self.followed.connect(self.follow)
