@@ -1,4 +1,4 @@
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from tests.labels import by_finding
 from tests.ui.driving import click, follow, go, panel_reads, proof, remote, section
@@ -50,6 +50,33 @@ def test_a_clicked_expectation_shows_on_a_new_build_that_the_bug_is_fixed(sit_do
     assert proof(trustee, 2).shows == "no-bug"
     assert "Fixed · run-2/F2" in trustee.reads(trustee.dialog())
     assert not remote(trustee).line
+
+
+def choose(trustee, text, entry):
+    """From the menu of an element on the live screen."""
+    view = remote(trustee).view
+    view.asked.emit(next(node for node in view.tree.nodes if node.text == text))
+    menu = QApplication.activePopupWidget()
+    next(each for each in menu.actions() if each.text().startswith(entry)).trigger()
+    menu.close()
+    trustee.wait(lambda: not remote(trustee).line.waiting)
+
+
+def test_live_numbers_make_a_sum_and_a_slip_can_be_forgotten(sit_down, sample):
+    trustee = sit_down(sample)
+    go(trustee, "run-5/F4")
+    trustee.press("R")
+    panel_reads(trustee, "Same as portfolio")
+    choose(trustee, "$535.50", "Expect it not")
+    choose(trustee, "$535.50", "Forget")
+    choose(trustee, "$9,496.00", "Pick its number")
+    choose(trustee, "$9,496.00", "Expect a sum")
+    trustee.dialog().findChild(QLineEdit).setText("a + 4 = 9500")
+    trustee.dialog().accept()
+    trustee.wait(lambda: not remote(trustee).line.waiting)
+    trustee.press("Return")
+    trustee.dialog().accept()
+    assert proof(trustee).why == "a + 4 = 9500: The left side is 9,500.00 and the right is 9,500.00."
 
 
 def test_a_proof_is_not_kept_for_another_runs_finding(sit_down, sample):

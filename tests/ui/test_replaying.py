@@ -178,3 +178,5 @@ def test_a_real_device_is_asked_about_backed_up_given_back_and_remembered(sit_do
     trustee = sit_down(sample)
     trustee.press("R")
     assert "after backing up its data" in trustee.reads(trustee.dialog())
+    trustee.press("Return")
+    assert not (trustee.dialogs() or remote(trustee).doing or backups()), "Enter does not agree"

@@ -130,6 +130,10 @@ class Live:
             self._draft.steps += self._trail.actions
         return self._draft
 
+    def forget(self) -> None:
+        """Drop the expectations of the check being written."""
+        self._draft = None
+
     def finish(self, owner: str, run: Run, how: Callable[[Draft], Outcome]) -> Outcome:
         """End the check being written. The next one starts from here, without its expectations."""
         if self._run not in ("", run.id):
@@ -137,7 +141,7 @@ class Live:
         try:
             outcome = how(self.draft(owner))
         finally:
-            self._draft = None
+            self.forget()
         return replace(outcome, caveat=f"{outcome.caveat} {MENDED}".strip()) if self._mended else outcome
 
     def written(self, owner: str) -> tuple[object, ...]:

@@ -46,7 +46,7 @@ class Standing(NamedTuple):
             "prose": "It brings no check, so it is on record and changes nothing.",
             "to-rerun": "It changes nothing until you have rerun its check.",
             "failed": "Your rerun did not bear it out, so it changes nothing.",
-            "fixed": "Its check showed the bug on another build. A bug that has been fixed was still real.",
+            "fixed": "Another build showed the bug, and one that was fixed since was still real. Rerun it there.",
             "borne-out": "Your rerun bore it out.",
             "exempt": "This is a design-intent call, with nothing to rerun. It is yours to decide.",
             "upheld": "Upheld, and the finding withdrawn." if self.challenge.verdict == "not-a-bug" else "Upheld.",
@@ -65,7 +65,7 @@ def standings(ledger: Ledger, item: Item, trustee: str) -> list[Standing]:
 def _open(event: Event, item: Item, trustee: str) -> Standing:
     challenge = event.read(Challenge)
     proofs = [(each, each.read(Proof)) for each in item.proofs]
-    ran = [pair for pair in proofs if pair[1].check == challenge.check and pair[1].settles(item.finding.fingerprint)]
+    ran = [(each, proof) for each, proof in proofs if proof.settles(item.finding.fingerprint)]
     # A rerun names its challenge, so it cannot be older. An imported one may carry any name, the trustee's too.
     own = [
         (each, proof)
@@ -79,8 +79,8 @@ def _open(event: Event, item: Item, trustee: str) -> Standing:
     rerun, last = own[-1]
     if last.shows != SHOWS[challenge.verdict]:
         return Standing(event, challenge, "failed")
-    builds = {(proof.device, proof.build) for _, proof in ran if proof.shows == "bug"}
-    if last.shows == "no-bug" and builds - {(last.device, last.build)}:
+    alike = (proof for _, proof in ran if proof.shows == "bug" and bool(proof.device) == bool(last.device))
+    if last.shows == "no-bug" and any((each.device, each.build) != (last.device, last.build) for each in alike):
         return Standing(event, challenge, "fixed")
     return Standing(event, challenge, "borne-out", rerun.id)
 

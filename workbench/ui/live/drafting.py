@@ -139,6 +139,8 @@ class Drafter:
         if names:
             hint = f"Compare the picked numbers ({', '.join(names)}), as in a * b = c:"
             menu.addAction("Expect a sum…", lambda: self._ask("Expect a sum", hint, Draft.math))
+        if any(isinstance(step, Expectation | Pick) for step in self._written):
+            menu.addAction("Forget the expectations", lambda: remote.do("", lambda _, live: live.forget()))
         menu.addSeparator()
         commands = remote.workspace.page.commands
         for command in (each for each in commands if each.id in IN_MENU and each.enabled()):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 from PySide6.QtGui import QImage
 
 from workbench.base.errors import WorkbenchError, explain
@@ -103,6 +103,8 @@ class Line(QObject):
             finally:
                 self._ended.set()
 
+        if give_back and (app := QCoreApplication.instance()):
+            app.aboutToQuit.connect(lambda: self._ended.wait())  # Python starts no threads once it is shutting down.
         self.hush()
         self._thread.submit(end)
         self._thread.shutdown(wait=False)

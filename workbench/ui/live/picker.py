@@ -43,10 +43,9 @@ def ask_consent(parent: QWidget, requests: Sequence[str], agreed: Callable[[], o
     listed = (markup.paragraph(f"•  {each}", "spaced") for each in requests)
     text = markup.page([markup.paragraph("This repeats someone else’s actions. It will:"), *listed])
     dialog = Dialog(parent, "Go ahead on this device?", RichText(text), accept="Go ahead")
-    dialog.ok.setDefault(False)  # Enter also keeps a proof, and must not agree to this by accident.
-    dialog.ok.setAutoDefault(False)
     dialog.accepted.connect(agreed)
     dialog.open()
+    dialog.buttons.buttons()[-1].setFocus()  # Cancel: Enter also keeps a proof, and must not agree by accident.
 
 
 def offer_data_back(device: str, answer: Callable[[bool], object]) -> None:
@@ -55,5 +54,6 @@ def offer_data_back(device: str, answer: Callable[[bool], object]) -> None:
     aside = markup.paragraph("If not, the backup is kept, and `workbench devices` says how to put it back.", "muted")
     dialog = Dialog(cast(QWidget, None), "Your own data", RichText(text + aside), accept="Put it back")
     dialog.finished.connect(lambda: answer(dialog.result() == Dialog.DialogCode.Accepted))
+    dialog.buttons.buttons()[-1].setText("Not now")
     dialog.setModal(True)
     dialog.show()

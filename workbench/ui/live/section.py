@@ -88,7 +88,7 @@ class ProofSection(QWidget):
         self._picture(shots[-SHOTS_SHOWN:])
         before, self._counted = self._counted, (item.key, len(item.proofs) + len(challenges))
         if before[0] == item.key and before < self._counted:
-            QTimer.singleShot(0, self, self._come_into_view)
+            QTimer.singleShot(50, self, self._come_into_view)  # Once the card has been laid out again.
 
     def _come_into_view(self) -> None:
         area = self.parentWidget()
