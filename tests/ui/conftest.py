@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QTextDocumentFragment
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel, QLineEdit
 
 from workbench.ui.kit import theme
 from workbench.ui.window import Window, open_desk
@@ -90,9 +90,9 @@ class Trustee:
         return dialog
 
     def choose_file(self, path):
-        self.dialog(QFileDialog)
-        QApplication.focusWidget().setText(str(path))
-        self.dialog(QFileDialog).accept()
+        dialog = self.dialog(QFileDialog)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
 
     def reads(self, widget=None):
         """The words in sight in a widget's labels."""

@@ -10,7 +10,7 @@ import msgspec
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.files import decode
-from workbench.evidence.ballots import read_ballots
+from workbench.evidence.ballots import is_prose, read_ballots
 from workbench.evidence.documents import load_json
 from workbench.evidence.folders import MAX_TEXT_BYTES, Unreadable, natural, read_bytes, require_inside
 from workbench.evidence.models import Contest, Identity, Layout, Problem, Rules, Run
@@ -29,7 +29,9 @@ def read_contest(layout: Layout, runs: Iterable[Run]) -> Contest:
         from workbench.evidence.archives import skipped
 
         problems += skipped(layout.root)
-    return Contest(layout, rules, tuple(runs), ballots, tuple(problems))
+    return Contest(
+        layout, rules, tuple(runs), ballots, tuple(problems), tuple(each for each in texts.items() if is_prose(each[0]))
+    )
 
 
 def read_identities(layout: Layout) -> dict[str, Identity]:

@@ -18,7 +18,7 @@ Point = tuple[float, float]
 class Problem(Struct, frozen=True):
     """Damage to one file. The rest of the contest is still read."""
 
-    path: str  # From the contest's folder.
+    path: str  # From the contest's folder; in a run, from the run's name.
     message: str
 
 
@@ -209,6 +209,7 @@ class Contest(Struct, frozen=True):
     runs: tuple[Run, ...]  # Those read so far.
     ballots: tuple[Ballot, ...] = ()
     problems: tuple[Problem, ...] = ()  # Of the contest's own files; each run has its own.
+    prose: tuple[tuple[str, str], ...] = ()  # The path and text of each ballot in prose.
 
     @property
     def complete(self) -> bool:

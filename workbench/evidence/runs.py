@@ -56,7 +56,7 @@ def read_run(source: RunSource) -> Run:
         order,
         tuple(actions),
         logs,
-        tuple(_fingerprinted(findings, logs, captures, digests)),
+        tuple(fingerprinted(findings, logs, captures, digests)),
         _snapshot(files),
         tuple(files.problems(source.id)),
     )
@@ -160,7 +160,7 @@ def _of_report(captures: Sequence[Capture], logs: Iterable[Log]) -> list[Capture
     return [capture for capture in captures if capture.id in cited or folders[capture.id] in wanted]
 
 
-def _fingerprinted(
+def fingerprinted(
     findings: Iterable[Finding], logs: Iterable[Log], captures: Iterable[Capture], digests: Digests
 ) -> Iterator[Finding]:
     texts = {log.path: log.text for log in logs}

@@ -28,7 +28,8 @@ def terms(text: str) -> set[str]:
 
 
 class Index:
-    def __init__(self, texts: Sequence[str]) -> None:
+    def __init__(self, texts: Sequence[str], commonest: int | None = None) -> None:
+        """A word that more than `commonest` of the texts use matches nothing."""
         found = [terms(text) for text in texts]
         self._holders: dict[str, list[int]] = defaultdict(list)
         for place, own in enumerate(found):
@@ -36,6 +37,7 @@ class Index:
                 self._holders[term].append(place)
         self._weights = {term: math.log(1 + len(texts) / len(places)) ** 2 for term, places in self._holders.items()}
         self._lengths = [math.sqrt(sum(self._weights[term] for term in own)) for own in found]
+        self._holders = {term: at for term, at in self._holders.items() if len(at) <= (commonest or len(texts))}
 
     def scores(self, text: str) -> dict[int, float]:
         """The cosine similarity, from 0 to 1, of `text` to each text that shares a word with it, by position."""

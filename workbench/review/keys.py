@@ -49,7 +49,7 @@ def digest(*parts: object) -> str:
 
 def run_mark(run: Run) -> str:
     """Tells a run apart even when it has no findings, or all of them were reworded."""
-    checksums = [sha for capture in run.captures for _, sha in capture.checksums]
+    checksums = sorted(sha for capture in run.captures for _, sha in capture.checksums)
     return digest(*checksums or [*sorted(each.id for each in run.captures), *(log.text for log in run.logs)])
 
 

@@ -1,6 +1,7 @@
 """A contest and its ledger put together: every finding with its key, votes, labels and place in the queue."""
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -18,8 +19,11 @@ from workbench.review.sections import Sections
 from workbench.review.statements import Addition, Correction
 from workbench.review.votes import Addresses, Binding, bind, place_votes
 
+if TYPE_CHECKING:
+    from workbench.review.prose import Paper
+
 # Events of these kinds change which findings there are or who voted on them. Others change only their subject.
-STRUCTURAL = frozenset({"roster", "binding", "addition"})
+STRUCTURAL = frozenset({"roster", "binding", "addition", "transcript", "match", "answer"})
 
 
 class Review:
@@ -28,14 +32,16 @@ class Review:
     def __init__(self, contest: Contest, ledger: Ledger) -> None:
         self.contest = contest
         self.ledger = ledger
-        self.runs = {run.id: run for run in contest.runs}
-        self._positions: dict[str, dict[str, int]] = {}
+        self._on_disk = {run.id: run for run in contest.runs}
         self._build()
 
     def _build(self) -> None:
         self.unwritten: list[tuple[str, str, object]] = []  # Rosters and bindings that the next write must carry.
         known = self.known()
-        self.run_keys, self.doubtful = keys.match_runs(known, self.contest.runs)
+        self.run_keys, self.doubtful = keys.match_runs(known, list(self._on_disk.values()))
+        self.runs = {name: self._with_transcript(run) for name, run in self._on_disk.items()}
+        self.contest = replace(self.contest, runs=tuple(self.runs.values()))
+        self._positions: dict[str, dict[str, int]] = {}
         self.as_read = dict(self._findings(known))  # By key, in log order, before corrections.
         self._addresses = {address(finding.address): key for key, finding in self.as_read.items()}
         self.ballots: list[Ballot] = []  # With the runs in their rankings named as they are now.
@@ -53,13 +59,21 @@ class Review:
         """The runs as the store has seen them, by key."""
         return keys.known_runs(e for key in self.ledger.subjects("roster") for e in self.ledger.history("roster", key))
 
+    def _with_transcript(self, run: Run) -> Run:
+        if not self.ledger.current("transcript", self.run_keys[run.id]):
+            return run
+        from workbench.evidence.transcripts import Transcript, joining
+
+        transcript = self.ledger.current("transcript", self.run_keys[run.id])[-1].read(Transcript)
+        return joining.with_transcript(run, transcript)
+
     def _findings(self, known_runs: dict[str, keys.KnownRun]) -> Iterator[tuple[str, Finding]]:
         additions = list(self.ledger.every("addition", Addition))
         for run in self.contest.runs:
             run_key = self.run_keys[run.id]
             known = known_runs.get(run_key)
             found = keys.match_findings(run_key, known.entries if known else {}, run.findings)
-            if roster := keys.roster_update(known, run, found):
+            if roster := keys.roster_update(known, replace(self._on_disk[run.id], findings=run.findings), found):
                 self.unwritten.append(("roster", run_key, roster))
             yield from zip(found, run.findings, strict=True)
             added = [(key, placed(addition, run)) for key, addition in additions if addition.run == run_key]
@@ -83,7 +97,30 @@ class Review:
                 votes[key].append(vote)
             ranking = tuple(names[key] for key in binding.runs.values() if key in names)
             self.ballots.append(replace(ballot, ranking=ranking))
+        for paper in self._read_prose():
+            for key, vote in paper.votes.items():
+                votes[key].append(vote)
+            self.ballots.append(paper.ballot)
         return votes
+
+    def _read_prose(self) -> "list[Paper]":
+        """Findings are proposed from all the runs, so it waits until all are read."""
+        self.papers: list[Paper] = []
+        for path, text in self.contest.prose if self.contest.complete else ():
+            from workbench.review import prose
+
+            findings = {key: self._item(key, finding).finding for key, finding in self.as_read.items()}
+            paper = prose.Paper(path, text, self.contest.runs, findings, self.ledger)
+            counted = (*self.ballots, *(each.ballot for each in self.papers))
+            if other := next((each.path for each in counted if address(each.judge) == address(paper.judge)), None):
+                self._vote_problems.append(
+                    Problem(path, f"{paper.judge} also has {other}, which is counted in its place.")
+                )
+                continue
+            self._vote_problems += paper.problems()
+            self.unwritten += paper.pins
+            self.papers += [paper] if paper.matches else []
+        return self.papers
 
     def _item(self, key: str, finding: Finding, votes: tuple[Vote, ...] = (), panel: Group = "unjudged") -> Item:
         ledger = self.ledger
@@ -94,7 +131,8 @@ class Review:
     def apply(self, events: Iterable[Event]) -> bool:
         """Take in events from the store. Returns whether any was new."""
         affected = self.ledger.add(events)
-        if any(event.kind in STRUCTURAL for event in affected):
+        # A corrected stance can change what a judge's "confirmed" comes to.
+        if any(event.kind in STRUCTURAL or (self.papers and event.kind == "correction") for event in affected):
             self._build()
         else:
             for key in {event.subject for event in affected if event.subject in self.items}:
@@ -107,10 +145,16 @@ class Review:
 
     def checked(self, checked: Run) -> None:
         """Take in what verifying a run's files has found."""
+        verified = {capture.id: capture for capture in checked.captures}
+
+        def updated(run: Run) -> Run:
+            pairs = ((capture, verified.get(capture.id, capture)) for capture in run.captures)
+            captures = tuple(replace(old, integrity=new.integrity, damage=new.damage) for old, new in pairs)
+            return replace(run, captures=captures, problems=checked.problems)
+
         if run := self.runs.get(checked.id):
-            verified = {capture.id: capture for capture in checked.captures}
-            captures = tuple(verified.get(capture.id, capture) for capture in run.captures)
-            self.runs[run.id] = replace(run, captures=captures, problems=checked.problems)
+            self.runs[run.id], on_disk = updated(run), self._on_disk[run.id]
+            self._on_disk[run.id] = self.runs[run.id] if on_disk is run else updated(on_disk)
             self.contest = replace(self.contest, runs=tuple(self.runs.values()))
 
     def anchored(self, anchors: Iterable[Event]) -> None:

@@ -3,7 +3,24 @@
 from collections.abc import Mapping
 
 from workbench.evidence.models import Finding
+from workbench.evidence.similarity import Index
+
+ALIKE = 0.17  # The least similarity that is worth a trustee's glance.
+MOST = 3
+COMMONEST = 300  # A word that more findings than this use tells nothing, and would make the cost quadratic.
 
 
 def likely_twins(findings: Mapping[str, Finding]) -> dict[str, list[str]]:
-    return {}
+    """By key, the likeliest first."""
+    keys, each = list(findings), list(findings.values())
+    titles = [finding.title for finding in each]
+    bodies = [f"{finding.title} {finding.observed[:300]} {finding.hypothesis[:300]}" for finding in each]
+    by_title, by_body = Index(titles, COMMONEST), Index(bodies, COMMONEST)
+    twins = {}
+    for place, finding in enumerate(each):
+        title, body = by_title.scores(titles[place]), by_body.scores(bodies[place])
+        scores = {other: (title.get(other, 0) + score) / 2 for other, score in body.items()}
+        found = [other for other, score in scores.items() if score >= ALIKE and each[other].run != finding.run]
+        if found:
+            twins[keys[place]] = [keys[other] for other in sorted(found, key=lambda other: -scores[other])[:MOST]]
+    return twins

@@ -15,6 +15,11 @@ from workbench.evidence.models import Ballot, Problem, Vote
 _READERS = {".json": json_ballot.read, ".csv": sheet_ballot.read, ".tsv": sheet_ballot.read}
 
 
+def is_prose(path: str) -> bool:
+    file = PurePosixPath(path)
+    return file.suffix.lower() in (".md", ".markdown", ".txt") and file.stem.lower() != "readme"
+
+
 def read_ballots(files: Mapping[str, str]) -> tuple[tuple[Ballot, ...], tuple[Problem, ...]]:
     """One ballot for each judge in each file, from the files' texts by path."""
     ballots: list[Ballot] = []

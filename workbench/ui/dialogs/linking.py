@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
 
 from workbench.review.events import Event
 from workbench.review.gestures import Pen
 from workbench.review.items import Item
+from workbench.review.review import Review
 from workbench.ui.kit import markup
 from workbench.ui.kit.dialog import Picker
 from workbench.ui.kit.widgets import draw_text
@@ -33,6 +35,22 @@ def _pick(workspace: Workspace, title: str, question: str, link: Callable[[Pen, 
     nearby = (lambda each: each.finding.run == item.finding.run) if link is Pen.same_family else (lambda each: False)
     others.sort(key=lambda each: (twins.index(each.key) if each.key in twins else len(twins), not nearby(each)))
 
+    def take(other: Item) -> None:
+        name = f"{title}: {item.finding.address} and {other.finding.address}"
+        session.write(name, lambda pen: link(pen, [item.key, other.key]))
+
+    pick_finding(workspace, review, title, question + markup.strong(item.finding.title) + "?", others, take, twins)
+
+
+def pick_finding(
+    parent: QWidget,
+    review: Review,
+    title: str,
+    question: str,
+    items: Sequence[Item],
+    take: Callable[[Item], object],
+    twins: Sequence[str] = (),
+) -> None:
     def about(each: Item) -> str:
         family = review.family(each)
         return " · ".join(filter(None, (each.finding.address, each.bug, family and f"family {family}")))
@@ -43,21 +61,10 @@ def _pick(workspace: Workspace, title: str, question: str, link: Callable[[Pen, 
         if each.key in twins:
             draw_text(painter, box.adjusted(width + 8, 22, 0, -5), "likely twin", "warning", 11)
 
-    def take(other: Item) -> None:
-        name = f"{title}: {item.finding.address} and {other.finding.address}"
-        session.write(name, lambda pen: link(pen, [item.key, other.key]))
+    def describe(each: Item) -> str:
+        return f"{about(each)} {each.finding.title}"
 
-    Picker(
-        workspace,
-        title,
-        others,
-        paint,
-        lambda each: f"{about(each)} {each.finding.title}",
-        take,
-        accept="Link",
-        about=question + markup.strong(item.finding.title) + "?",
-        height=44,
-    ).open()
+    Picker(parent, title, items, paint, describe, take, accept="Choose", about=question, height=44).open()
 
 
 def leave_bug(session: Session) -> None:
