@@ -1,25 +1,53 @@
 """The far end of a background job: a process that runs one function and reports back."""
 
+import contextlib
 import inspect
+import io
 import os
+import pickle
 import signal
 import traceback
 from multiprocessing.connection import Connection
+from typing import Any
+
+
+class _Yielding(io.BytesIO):
+    """Pickling holds the interpreter from start to end, unless Python code is called for each frame, as here."""
+
+    def write(self, data: Any, /) -> int:
+        return super().write(data)
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        return super().read(size)
+
+
+def send(pipe: Connection, value: object) -> None:
+    """Other threads keep running meanwhile, and may even be adding to `value`."""
+    while True:
+        try:
+            pickle.dump(value, buffer := _Yielding())
+            return pipe.send_bytes(buffer.getbuffer())
+        except RuntimeError as error:
+            if "during iteration" not in str(error):
+                raise
+
+
+def receive(pipe: Connection) -> Any:
+    return pickle.load(_Yielding(pipe.recv_bytes()))
 
 
 def serve(pipe: Connection) -> None:
     os.nice(15)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in the terminal is for the window, which ends us.
-    try:
+    with contextlib.suppress(EOFError, BrokenPipeError, ConnectionResetError):  # The window has gone.
         work, arguments = pipe.recv()
-        result = work(*arguments)
-        if inspect.isgenerator(result):
-            for step in result:
-                pipe.send(("progress", step))
-            result = None
-        pipe.send(("done", result))
-    except (EOFError, BrokenPipeError, ConnectionResetError):
-        return  # The window has gone.
-    except Exception as error:
-        error.add_note(traceback.format_exc())
-        pipe.send(("failed", error))
+        try:
+            result = work(*arguments)
+            if inspect.isgenerator(result):
+                for step in result:
+                    pipe.send(("progress", step))
+                result = None
+            pipe.send(("done", result))
+        except Exception as error:
+            error.add_note(traceback.format_exc())
+            pipe.send(("failed", error))

@@ -55,9 +55,15 @@ class Desk:
         """Whether the labels are kept in the contest's own folder."""
         return self.database.place == storage.own_file(self.review.contest.layout)
 
-    def adopt(self, contest: Contest) -> None:
-        """Go on with a newer or fuller reading of the same contest."""
-        self.review = Review(contest, self.review.ledger)
+    def review_of(self, contest: Contest) -> Review:
+        """A newer or fuller reading of the same contest, to `adopt`. Any thread may call this."""
+        review = Review(contest, Ledger(list(self.review.ledger.events.values())))
+        review.queue()  # So that the first look at it finds it sorted.
+        return review
+
+    def adopt(self, review: Review) -> None:
+        review.apply(self.review.ledger.events.values())  # Whatever was written while it was being made.
+        self.review = review
         self.refresh()
 
     def refresh(self) -> bool:

@@ -4,7 +4,6 @@ A Python thread that computes starves the UI thread, so computing goes to a low-
 Threads only wait, decode images or import.
 """
 
-import pickle
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -70,7 +69,7 @@ class Jobs(QObject):
         failed: Listener | None = None,
     ) -> Job:
         """Run a module's function, which must not import Qt, in a process. What it yields goes to `progress`."""
-        job, order = self._new_job(), pickle.dumps((work, arguments))
+        job, order = self._new_job(), (work, arguments)
         listeners = {"progress": progress, "done": done, "failed": failed or self.failed.emit}
         thread = threading.Thread(target=self._listen, args=(job, order, listeners), name="job", daemon=True)
         self._listening = [*(each for each in self._listening if each.is_alive()), thread]
@@ -81,10 +80,10 @@ class Jobs(QObject):
         self._running.add(job := Job())
         return job
 
-    def _listen(self, job: Job, order: bytes, listeners: dict[str, Listener | None]) -> None:
+    def _listen(self, job: Job, order: object, listeners: dict[str, Listener | None]) -> None:
         import multiprocessing
 
-        from workbench.base.worker import serve
+        from workbench.base.worker import receive, send, serve
 
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
@@ -94,12 +93,14 @@ class Jobs(QObject):
                 with theirs:
                     process.start()
                 job.process, kind = process, "progress"
-                ours.send_bytes(order)
+                send(ours, order)
                 while kind == "progress" and not job.cancelled:
-                    kind, value = ours.recv()
+                    kind, value = receive(ours)
                     self._arrived.emit((job, listeners[kind], value, kind != "progress"))
             except (EOFError, OSError):
                 error = WorkbenchError("A background process stopped before it had finished. Try again.")
+                self._arrived.emit((job, listeners["failed"], error, True))
+            except Exception as error:
                 self._arrived.emit((job, listeners["failed"], error, True))
         if job.process:
             process.kill()

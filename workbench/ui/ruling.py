@@ -34,6 +34,8 @@ class Bench(QObject):
         self._session, self._selection = session, session.selection
         self.drafts: dict[str, Details] = {}  # By key: typed, and not yet part of a label.
         self.twins: dict[str, list[str]] = {}
+        self._offered: str | None = None
+        self._skipped: set[str] = set()
         self.hide_votes = settings.read("hide-votes", bool, False)
         self.votes_seen = not self.hide_votes  # The queue shows every tally, so seeing one is seeing all.
         session.changed.connect(self.changed)
@@ -93,25 +95,26 @@ class Bench(QObject):
         details = replace(details, severity=details.severity if verdict == "real" else None)
         details = replace(details, reason=details.reason if verdict == "not-a-bug" else None)
         seen = bool(item.votes) and (self.votes_seen or self.shows_votes(item))
-        waiting = () if item.label else self._session.review.sections.waiting()
-        skipped = set(itertools.takewhile(item.key.__ne__, waiting))
+        if not item.label and item.key != self._offered:  # The trustee came here, passing over those before it.
+            self._skipped = set(itertools.takewhile(item.key.__ne__, self._session.review.sections.waiting()))
 
         def label(desk: Desk) -> None:
             desk.label(item.key, Ruling(verdict, **asdict(details), votes_shown=seen))
             self.drafts.pop(item.key, None)
             remark = ", unproven" if desk.review.items[item.key].basis == "unproven" else ""
-            ending = " That was the last one in the list." if advance and not self._advance(skipped) else ""
+            ending = " That was the last one in the list." if advance and not self._advance() else ""
             self._session.said.emit(f"{item.finding.address}: {shown(verdict).lower()}{remark}. Saved.{ending}")
 
         self._session.attempt(label)
 
-    def _advance(self, skipped: set[str]) -> bool:
+    def _advance(self) -> bool:
         """To the head of the queue, but back to what the trustee has passed over only when nothing else is left."""
         sections, listed = self._session.review.sections, self._session.listed
-        ahead = (key for key in listed(sections.waiting()) if key not in skipped)
+        ahead = (key for key in listed(sections.waiting()) if key not in self._skipped)
         key = next(
             (key for key in itertools.chain(ahead, listed(sections.waiting())) if key != self._selection.key), None
         )
+        self._offered = key
         if key:
             self._selection.go_to_finding(key)
         return key is not None

@@ -1,5 +1,6 @@
 """One open contest as the window sees it. Panels read the review through this, and write only through this."""
 
+import gc
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -106,14 +107,18 @@ class Session(QObject):
         def take(part: Contest | Run) -> None:
             self.busy.emit(reading.take(part))
 
-        def adopt(_: object) -> None:
-            self.desk.adopt(reading.contest)
+        def join(_: object) -> None:
+            self._reading = self.jobs.wait(lambda: self.desk.review_of(reading.contest), adopt)
+
+        def adopt(review: Review) -> None:
+            self.desk.adopt(review)
+            gc.freeze()  # A full collection of a large contest would hold the window for several frames.
             pictures.load.cache_clear()
             self._announce()
             self.reread.emit()
             self._check()
 
-        self._in_background(read_runs, self.path, progress=take, done=adopt)
+        self._in_background(read_runs, self.path, progress=take, done=join)
 
     def _check(self) -> None:
         """Verify every file, the run in sight first."""
