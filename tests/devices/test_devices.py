@@ -1,0 +1,203 @@
+"""What every kind of device must do, and what is particular to each."""
+
+import contextlib
+import functools
+import io
+import shutil
+import signal
+import subprocess
+import tarfile
+import tempfile
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from workbench.devices import DeviceError, driver, list_devices, open_device
+from workbench.evidence.layout import locate
+from workbench.evidence.models import Action, Target
+from workbench.evidence.runs import read_run
+from workbench.replay.checks import Draft, parse_check, run_check
+from workbench.replay.guard import Guard
+from workbench.replay.player import Replay
+from workbench.replay.recorder import Recorder
+
+PAGE = """<!doctype html><body style="margin:0"><h1>Home</h1><p id=day></p>
+<button onclick="localStorage.day = +(localStorage.day || 1) + 1; show()">Next day</button><button>Dead</button>
+<p style="position:absolute;top:900px">Under the bar</p><div style="height:1500px"></div>
+<div style="position:fixed;bottom:0;height:90px;width:100%;background:#ccc">Bar</div>
+<script>function show() { day.textContent = "Day " + (localStorage.day || 1) } show()</script>"""
+
+
+class Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextlib.contextmanager
+def browsing(folder, path=""):
+    if not shutil.which("chromium"):
+        pytest.skip("Chromium is not installed")
+    with ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Quiet, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        with contextlib.closing(open_device(f"web:127.0.0.1:{server.server_port}/{path}")) as device:
+            yield device
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def web(tmp_path_factory):
+    site = tmp_path_factory.mktemp("site")
+    (site / "index.html").write_text(PAGE)
+    with browsing(site) as device:
+        device.patience = 0
+        yield device
+
+
+@pytest.fixture(scope="module")
+def practice():
+    # The usual build corrupts its date on resuming.
+    with contextlib.closing(open_device("practice:fixed")) as device:
+        yield device
+
+
+@pytest.fixture(params=["practice", "web"])
+def device(request):
+    return request.getfixturevalue(request.param)
+
+
+def texts(device):
+    return [node.text for node in device.tree().nodes]
+
+
+def restart(device, folder):
+    device.restore_data(folder)
+    device.perform(Action("launch"))
+    device.settle()
+
+
+def test_the_screenshot_has_the_shape_of_the_tree(device, tmp_path):
+    restart(device, tmp_path)
+    assert device.tree().screen == (440, 956)
+    assert Image.open(io.BytesIO(device.screenshot())).size == (880, 1912)
+
+
+def test_saved_data_comes_back_and_an_empty_folder_is_a_fresh_install(device, tmp_path):
+    (empty := tmp_path / "empty").mkdir()
+    restart(device, empty)
+    fresh = texts(device)
+    Recorder(device, tmp_path / "run").tap_text("Next day")
+    later = texts(device)
+    assert later != fresh
+    device.save_data(tmp_path / "saved")
+    restart(device, empty)
+    assert texts(device) == fresh
+    restart(device, tmp_path / "saved")
+    assert texts(device) == later
+
+
+@pytest.mark.parametrize(
+    "action",
+    [Action("tap"), Action("key", key="warp"), Action("button", button="warp"), Action("wait", seconds=1e9)],
+    ids=str,
+)
+def test_an_impossible_action_is_a_plain_error(device, action):
+    with pytest.raises(DeviceError):
+        device.perform(action)
+
+
+def test_idb_types_nothing_of_text_that_it_cannot_finish(practice):
+    with pytest.raises(DeviceError, match="“é” is not"):
+        practice.perform(Action("text", text="café"))
+
+
+def test_a_simulator_that_hangs_or_dies_is_a_plain_error(monkeypatch):
+    with contextlib.closing(open_device("practice")) as device:
+        device.process.send_signal(signal.SIGSTOP)
+        with monkeypatch.context() as patch, pytest.raises(DeviceError, match="did not answer"):
+            patch.setattr(driver, "ANSWER_SECONDS", 0.05)
+            device.tree()
+        device.process.send_signal(signal.SIGTERM)
+        device.process.send_signal(signal.SIGCONT)
+        device.process.kill()
+        with pytest.raises(DeviceError):
+            device.screenshot()
+
+
+def test_a_name_that_is_no_device_is_told_the_kinds():
+    with pytest.raises(DeviceError, match="idb:UDID"):
+        open_device("iphone")
+
+
+def test_the_list_always_has_the_practice_simulator_and_advice(cli):
+    assert "practice" in cli("devices").output
+    assert list_devices().advice
+
+
+def test_web_text_under_a_fixed_bar_is_not_visible_until_scrolled_to(web, tmp_path):
+    restart(web, tmp_path)
+    assert Draft(web).expect("Under the bar").detail == "It is hidden by “Bar”."
+    assert Draft(web).scroll_and_see(["Under the bar"]).shows == "no-bug"
+
+
+def test_a_dead_button_is_a_bug_only_if_the_control_tap_works(web, tmp_path):
+    restart(web, tmp_path)
+    dead = Target(text="Dead")
+    assert Draft(web).tap_properly(dead, Target(text="Home")).result == "could-not-run"
+    assert Draft(web).tap_properly(dead, Target(text="Next day")).shows == "bug"
+
+
+def test_a_bundlers_error_screen_could_not_run(tmp_path):
+    (tmp_path / "index.html").write_text("<h1>Unable to resolve module ./App</h1>")
+    with browsing(tmp_path) as device:
+        outcome = run_check(parse_check("holds_means: no-bug\nsteps:\n- not_visible: NaN"), Guard(device))
+    assert (outcome.result, outcome.shows) == ("could-not-run", None)
+
+
+@pytest.fixture
+def todomvc(tmp_path):
+    if not shutil.which("npm"):
+        pytest.skip("npm is not installed")
+    (cache := Path(tempfile.gettempdir(), "workbench-test-apps")).mkdir(exist_ok=True)
+    if not (packed := cache / "todomvc-0.1.1.tgz").exists():
+        subprocess.run(["npm", "pack", "--silent", "todomvc@0.1.1"], cwd=cache, check=True, capture_output=True)
+    with tarfile.open(packed) as archive:
+        wanted = [each for each in archive if each.name.startswith("package/examples/vanillajs/")]
+        archive.extractall(tmp_path, wanted, filter="data")
+    return tmp_path / "package/examples/vanillajs"
+
+
+def test_an_app_that_we_did_not_write_is_recorded_and_replayed(todomvc, tmp_path):
+    with browsing(todomvc) as device:
+        recorder = Recorder(device, tmp_path / "run")
+        recorder.start()
+        recorder.tap_text("What needs to be done?")
+        recorder.perform(Action("text", text="Buy crème"))
+        recorder.perform(Action("key", key="enter"))
+        recorder.capture("list")
+        recorder.tap_text("Completed")
+        recorder.capture("completed")
+        replay = Replay(Guard(device), read_run(locate(tmp_path / "run").runs[0]))
+        list(replay.play("list"))
+        assert Draft(device).expect("Buy crème").result == "holds"
+        list(replay.play())
+    assert [each.result for each in replay.report().captures] == ["same", "same"]
+
+
+@pytest.mark.apple
+def test_a_real_simulator_shows_and_scrolls_its_settings():
+    names = [each.name for each in list_devices().devices if each.name.startswith("idb:")]
+    if not names:
+        pytest.skip("No iOS simulator is booted")
+    with contextlib.closing(open_device(names[0], "com.apple.Preferences")) as device:
+        for action in (Action("terminate"), Action("launch")):
+            device.perform(action)
+            device.settle()
+        before = device.tree()
+        assert not before.failure
+        assert device.screenshot().startswith(b"\x89PNG")
+        device.perform(Action("swipe", start=(200, 600), end=(200, 300)))
+        device.settle()
+        assert device.tree() != before
