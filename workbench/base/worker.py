@@ -37,7 +37,7 @@ def receive(pipe: Connection) -> Any:
 
 
 def serve(pipe: Connection) -> None:
-    os.nice(15)
+    os.nice(5)  # Below the window, but not so low that a busy machine starves it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in the terminal is for the window, which ends us.
     with contextlib.suppress(EOFError, BrokenPipeError, ConnectionResetError):  # The window has gone.
         work, arguments = pipe.recv()
