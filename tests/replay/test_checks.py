@@ -86,6 +86,10 @@ def test_a_number_that_could_be_misread_is_refused(text):
         value_of(NUMBER.search(text), ".")
 
 
+def test_a_check_pasted_from_a_chat_reads_the_same():
+    assert parse_check("```yaml\nholds_means:\xa0no-bug\nsteps:\n-\xa0visible: A\n```\n") == check("- visible: A")
+
+
 def test_sums_are_decimal():
     assert evaluate("1.005 × one = 1.01", {"one": Decimal(1)})[0]
 

@@ -1,5 +1,6 @@
 """A check and its file, which docs/checks.md describes."""
 
+import re
 from pathlib import Path
 from typing import Any, Literal
 
@@ -131,6 +132,10 @@ class _Loader(yaml.BaseLoader):
 
 
 def parse_check(text: str) -> Check:
+    # As pasted from a chat or a web page: in a fence, and with no-break spaces where YAML needs plain ones.
+    text = re.sub(
+        r"(?m)^```.*|(?<=:)\xa0|^[-\xa0 ]+", lambda found: re.sub("`.*", "", found[0]).replace("\xa0", " "), text
+    )
     try:
         check = msgspec.convert(yaml.load(text, _Loader), Check, strict=False)
     except yaml.MarkedYAMLError as error:
