@@ -62,7 +62,7 @@ def complaints(tree: Tree) -> Iterator[Complaint]:
         shown = [
             (at, node, node.frame)
             for at, node in enumerate(tree.nodes)
-            if node.frame and not node.is_wrapper and node.frame.overlap(screen)
+            if node.frame and node.frame.y < screen.height and not node.is_wrapper and node.frame.overlap(screen)
             if not node.details or ("visible", "false") not in node.details
         ]
         texts = [each for each in shown if each[1].text and _is_text(each[1].role) and min(each[2][2:]) > 4 * point]

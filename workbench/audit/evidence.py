@@ -5,6 +5,7 @@ import itertools
 import re
 from collections import defaultdict
 
+from workbench.audit.numbers import figures_in
 from workbench.evidence.checksums import Digests
 from workbench.evidence.differences import wording
 from workbench.evidence.models import Capture, Finding, Run
@@ -51,6 +52,7 @@ class Evidence:
         self.marked_before = {later: earlier for earlier, later in itertools.pairwise(["", *marks])}
         self.digests = Digests(run.folder)
         self.tree = functools.lru_cache(maxsize=1024)(functools.partial(recorded_tree, run))
+        self.figures = functools.lru_cache(maxsize=128)(lambda capture: figures_in(self.tree(capture)))
         self._named = defaultdict(list)
         for capture in run.captures:
             self._named[screen_name(capture)].append(capture)

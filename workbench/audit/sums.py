@@ -27,6 +27,7 @@ SUM = re.compile(
     rf"(?<![\w.,:/$€£¥₹])(?={_TERM} {{0,2}}(?:{_OPERATOR}|=)){_SIDE}(?: {{0,2}}{_EQUALS} {{0,2}}(?:\*\*|`)?{_SIDE})+",
     re.IGNORECASE,
 )
+_TWO_FIGURES = re.compile(r"^[^\d\n]*+\d++[^\d\n]++\d.*", re.MULTILINE)  # A quick sieve for lines.
 _TOKEN = re.compile(
     rf"(?P<figure>{_FIGURE})|(?P<operator>{_OPERATOR})|\([a-z ]+\)|(?P<bracket>[()])|[a-z]+", re.IGNORECASE
 )
@@ -51,7 +52,7 @@ Token = _Figure | str
 
 def wrong_sums(text: str) -> Iterator[tuple[int, str]]:
     """The offset of each, and what is wrong with it."""
-    for found in SUM.finditer(text):
+    for found in (each for line in _TWO_FIGURES.finditer(text) for each in SUM.finditer(text, *line.span())):
         written = found[0]
         if _NOT_OWN.search(text[max(found.start() - 40, 0) : found.start()].rpartition("\n")[2]):
             continue

@@ -3,18 +3,16 @@
 import itertools
 import re
 from collections.abc import Iterator
-from decimal import Decimal
 
 from workbench.audit.citations import CITATION
 from workbench.audit.evidence import Evidence
-from workbench.audit.numbers import last_digit, readings
+from workbench.audit.numbers import among, readings
 from workbench.audit.sums import SUM
 from workbench.audit.warning import AuditWarning, listed
 from workbench.evidence.models import Finding
-from workbench.evidence.screen import Tree
 from workbench.replay.checks.arithmetic import NUMBER
 
-_MOST_SEARCHED = 60  # Captures, for a number that the cited ones lack.
+_SEARCHED = 20  # Captures on each side, for a number that the cited ones lack.
 _NO_VALUE = re.compile(
     r"```.*?```|\S+\.(?:webp|png|jpe?g|json|xml|md)\b|https?://\S+|\b\d+(?:[-/:.]\d+){2,}\S*|\b\d+:\d\d\b"
     r"|\(\s*\d+,\s+\d+\s*\)"
@@ -51,6 +49,7 @@ _SEEN = re.compile(
     r"|value of|there (?:are|is))(?: as)?:?\s*$",
     re.IGNORECASE,
 )
+_RIGHT = re.compile(r"\s+(?:\w+ ){0,2}(?:expected|correct|right)\b")
 _SEEING = re.compile(r"\b(?:show|read|display|say|list|see|saw)\w*", re.IGNORECASE)
 _EARLIER = re.compile(
     r"\b(?:was|were|had|before|earlier|previous\w*|from|start\w*|began|bought|original\w*)\b", re.IGNORECASE
@@ -58,24 +57,32 @@ _EARLIER = re.compile(
 
 
 def value_not_in_evidence(evidence: Evidence, finding: Finding) -> Iterator[AuditWarning]:
-    cited = evidence.cited(finding)
-    trees = [tree for tree in map(evidence.tree, cited) if tree and sum(bool(n.text) for n in tree.nodes) > 1]
+    cited, figures = evidence.cited(finding), list(_figures(finding))
+    trees = [tree for tree in map(evidence.tree, cited if figures else ()) if tree and len(tree.nodes) > 2]
     # What cannot be read may well hold the number.
     if not trees or len(trees) < len(cited) or finding.unresolved:
         return
-    shown = {value for tree in trees for value in _values(tree)}
-    quotes = list(_quotes(finding, {word for tree in trees for word in _counted_words(tree)}))
-    known = [values[0] for _, values, _ in quotes if _among(values, shown)][:12]
-    worked_out = {
+    shown = sorted(value for each in cited for value in evidence.figures(each).values)
+    counted = {word for each in cited for word in evidence.figures(each).words}
+    quotes = [
+        (number[0] + "%" * number.string.startswith("%", number.end()), values, number.string)
+        for number in figures
+        if (values := [*map(abs, readings(number))]) and _is_quote(number, counted)
+    ]
+    known = [values[0] for _, values, _ in quotes if among(values, shown)][:12]
+    worked_out = sorted(
         abs(result) for a, b in itertools.combinations(known, 2) for result in (a + b, a - b, a * b, a * b / 100)
-    }
+    )
     absent, elsewhere = {}, ""
     at = evidence.position[cited[0].id]
-    near = sorted(evidence.run.captures, key=lambda each: abs(evidence.position[each.id] - at))[:_MOST_SEARCHED]
+    near = sorted(
+        evidence.run.captures[max(at - _SEARCHED, 0) : at + _SEARCHED],
+        key=lambda each: abs(evidence.position[each.id] - at),
+    )
     for written, values, clause in quotes:
-        if _among(values, shown) or (_among(values, worked_out) and not _SEEING.search(clause)):
+        if among(values, shown) or (among(values, worked_out) and not _SEEING.search(clause)):
             continue
-        holder = next((c for c in near if (tree := evidence.tree(c)) and _among(values, _values(tree))), None)
+        holder = next((each for each in near if among(values, evidence.figures(each).values)), None)
         if not (holder and _EARLIER.search(clause)):
             absent[written] = holder
             elsewhere = elsewhere or (f" {written} is in {holder.id}, which is not cited." if holder else "")
@@ -85,49 +92,25 @@ def value_not_in_evidence(evidence: Evidence, finding: Finding) -> Iterator[Audi
         yield AuditWarning("value-not-in-evidence", finding.run, message, finding.address, cited[0].id)
 
 
-def _values(tree: Tree) -> set[Decimal]:
-    text = "\n".join(node.text for node in tree.nodes)
-    # Apps group digits with spaces, abbreviate them, and draw the cents as an element of their own.
-    text += re.sub(r"(?<=\d) (?=\d{3}\b)|(?<=\d)\n(?=[.,]\d)|(?<=\d)(?:[kKMBT]|bn)\b", "", f"\n{text}")
-    return {abs(value) for number in NUMBER.finditer(text) for value in readings(number)}
-
-
-def _among(values: list[Decimal], shown: set[Decimal]) -> bool:
-    """A quote may leave off decimals."""
-    return any(
-        value in shown
-        or any(0 < each - value < last_digit(value) or 0 < value - each <= last_digit(value) / 2 for each in shown)
-        for value in values
-    )
-
-
-def _counted_words(tree: Tree) -> Iterator[str]:
-    """The words that the screen puts a figure to, as "days" in "30 days left"."""
-    texts = [node.text.casefold() for node in tree.nodes if node.text]
-    for before, text in itertools.pairwise(["", *texts]):
-        if any(map(str.isdigit, text)):
-            yield from re.findall(r"[^\W\d]{3,}", text) or re.findall(r"[^\W\d]{3,}", before)
-
-
-def _quotes(finding: Finding, counted: set[str]) -> Iterator[tuple[str, list[Decimal], str]]:
-    """Each number that is said to be on the screen: as written, its readings, and its clause."""
-    for text, told_as_seen in ((finding.observed, True), (finding.title, False), (finding.verification, False)):
+def _figures(finding: Finding) -> Iterator[re.Match[str]]:
+    """The numbers that are not expected, typed, measured or worked out, each matched within its clause."""
+    checked = "" if finding.method == "source-check" else finding.verification
+    for text, told_as_seen in ((finding.observed, True), (finding.title, False), (checked, False)):
+        if not re.search(r"\d", text) or not (told_as_seen or _SEEING.search(text)):
+            continue
         text = _NO_VALUE.sub(" § ", re.sub(CITATION, " § ", text[:3000]))
-        for clause in _CLAUSE.split(SUM.sub(" § ", text)):
-            if not told_as_seen and (not _SEEING.search(clause) or (text and finding.method == "source-check")):
-                continue
-            for number in NUMBER.finditer(clause):
-                before, after = clause[: number.start()], clause[number.end() :]
-                if _NOT_SEEN.search(before) or _INEXACT.search(before) or _MEASURE.match(after.removeprefix("%")):
-                    continue
-                if re.match(r"%?\s+(?:\w+ ){0,2}(?:expected|correct|right)\b", after):
-                    continue
-                if (values := [*map(abs, readings(number))]) and _is_quote(number, before, after, counted):
-                    yield number[0] + "%" * after.startswith("%"), values, clause
+        clauses = (each for each in _CLAUSE.split(SUM.sub(" § ", text)) if told_as_seen or _SEEING.search(each))
+        for number in (number for clause in clauses for number in NUMBER.finditer(clause)):
+            before, after = number.string[: number.start()], number.string[number.end() :].removeprefix("%")
+            if not (
+                _NOT_SEEN.search(before) or _INEXACT.search(before) or _MEASURE.match(after) or _RIGHT.match(after)
+            ):
+                yield number
 
 
-def _is_quote(number: re.Match[str], before: str, after: str, counted: set[str]) -> bool:
+def _is_quote(number: re.Match[str], counted: set[str]) -> bool:
     """A small whole number is more often the agent's own count, as in "shows 3 rows"."""
+    before, after = number.string[: number.start()], number.string[number.end() :]
     in_quotes = len(re.findall(r'["“”]', before)) % 2 == 1
     if in_quotes or not number[0].lstrip("-−–").isdigit() or after[:1] in ("%", "€"):
         return True
