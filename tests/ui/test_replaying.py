@@ -2,6 +2,7 @@ import gc
 import json
 import os
 import signal
+import threading
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from tests.labels import by_finding
 from tests.simulated import allow_tar, open_as_real
 from tests.ui.driving import click, follow, go, panel_reads, proof, remote, section, turn_wheel
+from workbench.devices import open_device
 from workbench.replay.guard import backups
 from workbench.ui.kit.screen import ScreenView
 
@@ -74,11 +76,14 @@ def test_one_action_at_a_time_and_then_a_drag(sit_down, sample):
     panel_reads(trustee, "Same as briefing")
 
 
-def test_a_cancelled_replay_stops_short_and_keeps_no_proof(sit_down, sample):
+def test_a_cancelled_replay_stops_short_and_keeps_no_proof(sit_down, sample, monkeypatch):
+    cancelled = threading.Event()
+    monkeypatch.setattr("workbench.ui.live.line.open_device", lambda *how: cancelled.wait(60) and open_device(*how))
     trustee = sit_down(sample)
     trustee.press("S")
     trustee.wait(lambda: remote(trustee).doing)
     trustee.press("Esc")
+    cancelled.set()
     panel_reads(trustee, "Does not match briefing")
     assert not trustee.selection.item.proofs
 
