@@ -54,6 +54,15 @@ def test_a_ticket_has_steps_source_and_a_check_that_can_be_rerun(sample, cli, pr
     assert {tmp_path / "bugs" / name for name in shown} == {*tmp_path.glob("bugs/images/*")} and len(shown) == 2
 
 
+def test_with_no_recorded_actions_the_steps_are_the_agents_own_or_its_screens(contest, cli, tickets):
+    write_log(contest / "run-2", entry(1, "Listed").replace("re-observe.", "\n1. Sign in\n2. Pull down"))
+    cli("label", contest, "run-1/F2", "real")
+    cli("label", contest, "run-2/F1", "real")
+    screens, own = (text.partition("## Steps")[2] for text in tickets(contest))
+    assert "1. **home**\n2. **market**\n\n" in screens
+    assert "Sign in" in own and "Pull down" in own
+
+
 def test_a_citation_that_the_source_does_not_bear_out_says_so(sample, cli, tickets):
     cli("label", sample, "run-5/F3", "real", "--note", "Or ../identities.json:3")
     (text,) = tickets(sample)

@@ -113,6 +113,15 @@ def test_a_database_with_no_encoding_works(contest, cli, server):
     assert exported(cli, contest, "--db", url)[0]["note"] == "−€0"
 
 
+def test_a_trustee_needs_only_the_documented_grants(contest, cli, server, team):
+    cli("label", contest, "run-1/F1", "real", "--db", team)
+    with psycopg.connect(team) as db:
+        db.execute("CREATE ROLE guest LOGIN PASSWORD 'guest'")
+        db.execute("GRANT SELECT, INSERT, UPDATE ON contests, events, blobs, workbench_version TO guest")
+    cli("label", contest, "run-1/F2", "real", "--db", server.url(sa.make_url(team).database, "guest", "guest"))
+    assert len(exported(cli, contest, "--db", team)) == 2
+
+
 def test_a_password_may_be_typed_as_it_is(contest, cli, server, team):
     server.run("CREATE ROLE odd SUPERUSER LOGIN PASSWORD 'p@ss/w:rd#?'")
     url = server.url(sa.make_url(team).database, "odd", "p@ss/w:rd#?")

@@ -15,14 +15,14 @@ def export(trustee, out, *ticked):
     trustee.choose_file(out)
 
 
-@pytest.mark.parametrize(("form", "name", "made"), [("bugs", "out", "out/*.md"), ("report", "out.html", "out.html")])
+@pytest.mark.parametrize(("form", "name", "made"), [("bugs", "", "contest-bugs/*.md"), ("report", "a.html", "a.html")])
 def test_an_export_runs_in_a_job_and_tells_how_far_it_has_got(sit_down, contest, tmp_path, form, name, made):
     trustee, told = sit_down(contest), []
     trustee.press("1")
     trustee.session.busy.connect(told.append)
     trustee.session.said.connect(told.append)
     export(trustee, tmp_path / name, CHOICES[form][0])
-    assert not (tmp_path / name).exists()
+    assert not list(tmp_path.glob(made))
     trustee.wait(lambda: "" in told)
     assert told[1].startswith("Exporting: 1 of") and told[-2].startswith("Wrote")
     assert len(list(tmp_path.glob(made))) == 1
@@ -42,13 +42,13 @@ def test_exporting_identities_unblinds_the_window(sit_down, contest, tmp_path):
 
 def test_a_refusal_is_shown(sit_down, contest):
     trustee = sit_down(contest)
-    export(trustee, contest / "tickets", "Bug tickets")
+    export(trustee, contest, "Bug tickets")
     trustee.wait(lambda: "inside the contest" in trustee.reads())
     assert "Exporting" not in trustee.reads()
 
 
 def test_closing_the_window_lets_the_export_finish(sit_down, contest, tmp_path):
     trustee = sit_down(contest)
-    export(trustee, tmp_path / "out", "Bug tickets")
+    export(trustee, tmp_path, "Bug tickets")
     trustee.quit()
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["contest", "out"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["contest", "contest-bugs"]

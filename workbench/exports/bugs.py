@@ -56,10 +56,17 @@ class _Ticket:
         for _, (event, ruling) in self._reports:
             if ruling.note:
                 yield f"**Note from {inline(event.reviewer)}:** {paragraph(ruling.note)}"
-        actions = self._actions()
+        actions, told = self._actions(), entries(self._finding)
+        told.pop("Verdict", None)  # The agent's, which the trustee's has replaced.
+        if any(action.do != "capture" for action in actions):
+            steps = self._steps(actions)
+        elif "\n" in told.get("Verification", ""):  # As in a report's “Steps to reproduce”.
+            steps = iter(["In the agent’s words:", paragraph(told.pop("Verification"))])
+        else:
+            steps = self._route()
         sections = {
-            "What happens": self._accounts(),
-            "Steps": self._steps(actions),
+            "What happens": self._accounts(told),
+            "Steps": steps,
             "Screenshots": self._screenshots(actions),
             "Source": excerpts(self._texts(), source),
             "Check": self._checks(),
@@ -90,9 +97,7 @@ class _Ticket:
         asides = ["missed by every agent"] if report.item.missed else [who and (who.stack or who.model), how]
         return finding.address + "".join(f" ({each})" for each in asides if each)
 
-    def _accounts(self) -> Iterator[str]:
-        told = entries(self._finding)
-        told.pop("Verdict", None)  # The agent's, which the trustee's has replaced.
+    def _accounts(self, told: dict[str, str]) -> Iterator[str]:
         yield from (f"**{name}:** {paragraph(text)}" for name, text in told.items())
         for other in (item.finding for item, _ in self._reports[1:]):
             yield f"**Also in {inline(other.address)}:** {paragraph(other.observed or other.title)}"
@@ -111,9 +116,6 @@ class _Ticket:
                 steps.append(inline(words[0].upper() + words[1:]) + " (from the log’s words)" * action.suggested)
             elif action.capture in cited:
                 steps.append(f"Look: this is the screenshot **{inline(action.capture)}**")
-        if not any(action.do != "capture" for action in actions):
-            yield from self._route()
-            return
         if self._run.snapshot:
             yield f"Start from the app’s data in {inline(f'{self._run.id}/{self._run.snapshot}')}."
         if (earlier := len(steps) - MOST_STEPS) > 0:
@@ -148,7 +150,8 @@ class _Ticket:
         yield f"**{inline(name)}.** {picture.legend if picture else 'Its screenshot is missing or damaged.'}".strip()
         if picture:
             self._pictures += 1
-            yield f"![Screenshot]({self._attach(f'images/{self.name}-{self._pictures}.png', picture.saved('PNG'))})"
+            path = self._attach(f"images/{self.name}-{self._pictures}.png", picture.saved("PNG", compress_level=3))
+            yield f"![Screenshot]({path})"
 
     def _attach(self, path: str, data: bytes) -> str:
         (self._folder / path).parent.mkdir(exist_ok=True)

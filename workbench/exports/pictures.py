@@ -17,7 +17,7 @@ from workbench.replay.targets import plain
 from workbench.review.statements import Spot
 
 MARKED, QUOTED = "#ff2d75", "#ffb000"
-SMOOTH = 3  # Marks are drawn this much larger and scaled down, since Pillow does not smooth its lines.
+SMOOTH = 2  # Marks are drawn this much larger and scaled down, since Pillow does not smooth its lines.
 MOST_MATCHES = 3  # Words that are all over the screen point at nothing.
 _QUOTED = re.compile(r'"([^"\n]{2,80})"|“([^“”\n]{2,80})”|(?<![\w.,])([-+−]?[$€£¥₹]?\d+(?:[.,]\d+)+%?)')
 

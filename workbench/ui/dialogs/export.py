@@ -24,7 +24,7 @@ TITLE = "Export the ground truth"
 CHOICES = {
     "jsonl": ("JSON Lines", "Every label with its proof. A colleague can import it.", "labels"),
     "csv": ("Spreadsheet", "Every label as a row of CSV.", "labels"),
-    "bugs": ("Bug tickets", "Markdown for each confirmed bug: steps, screenshots, source and check.", "bugs"),
+    "bugs": ("Bug tickets", "Each confirmed bug with steps, screenshots, source and check.", "bugs"),
     "report": ("Report", "One web page of standings, judges and contested findings.", "report"),
     "inspect": ("Inspect AI data set", "For testing the next judge.", "inspect"),
     "imagefolder": ("Hugging Face image folder", "The same questions, for the datasets library.", "imagefolder"),
@@ -69,7 +69,10 @@ def ask(workspace: Workspace) -> None:
         def start(out: Path) -> None:
             _start(session, Order(session.path, form, out, *wanted))
 
-        choose_file(workspace, TITLE, start, f"*{ending}", save_as=folder / name)
+        if ending:
+            choose_file(workspace, TITLE, start, f"*{ending}", save_as=folder / name)
+        else:  # A dialog for saving opens an earlier export's folder, and cannot choose it.
+            choose_file(workspace, f"Put the folder {name} in", lambda at: start(at if at.name == name else at / name))
 
     for form, button in choices.items():
         button.toggled.connect(partial(offer_votes, form))
