@@ -13,9 +13,11 @@ from tests.contests import element, entry, write_capture, write_log
 from tests.judging.wire import MODEL, answers, uses
 from workbench.evidence.layout import locate
 from workbench.evidence.leaks import Mask, identity_leaks, split_metadata
-from workbench.evidence.models import Finding
+from workbench.evidence.models import Action, Finding
 from workbench.evidence.runs import read_run
+from workbench.evidence.transcripts import Transcript
 from workbench.operations.opening import opened
+from workbench.operations.transcripts import attach
 from workbench.review.proofs import Proof
 from workbench.review.statements import Correction, Ruling
 
@@ -203,3 +205,15 @@ def test_a_checksummed_log_is_left_whole_and_still_finds_the_files_that_it_cites
     assert {f"{new['run-1']}/log.md", f"{new['run-1']}/[masked]-home.png"} <= {e["path"] for e in report["unmasked"]}
     read = json.loads(cli("inspect", tmp_path / "blind" / new["run-1"], "--json").stdout)
     assert (read["problems"], read["runs"][0]["findings"][0]["captures"]) == ([], ["claude-home"])
+
+
+def test_a_run_known_only_by_its_transcript_is_judged_and_copied(cli, judge, contest, tmp_path, wire):
+    (contest / "run-1" / "log.md").unlink()
+    steps = (Action("tap", 20, 30), Action("capture", capture="home"))
+    with opened(contest) as desk:
+        attach(desk, "run-1", Transcript(entry(1, "Told aloud", "home"), steps, {}))
+    judge()
+    assert any("Told aloud" in str(each) and "tap at 20, 30" in str(each) for each in wire.billed)
+    report, _, new = blinded(cli, contest, tmp_path / "blind")
+    (run,) = json.loads(cli("inspect", tmp_path / "blind" / new["run-1"], "--json").stdout)["runs"]
+    assert (report["left_out"], run["actions"], run["findings"][0]["title"]) == ([], 1, "Told aloud")

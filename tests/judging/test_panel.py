@@ -60,7 +60,8 @@ def test_the_brief_has_the_finding_its_captures_and_the_actions_around_it(judge,
 
 def test_a_large_screenshot_is_scaled_down_and_a_damaged_one_is_called_so(judge, contest, wire):
     Image.new("RGB", (1320, 2868)).save(contest / "run-1" / "market.png")
-    (contest / "run-1" / "home.png").write_bytes(b"")
+    whole = (contest / "run-1" / "home.png").read_bytes()
+    (contest / "run-1" / "home.png").write_bytes(whole[:60] + bytes(200) + whole[260:])
     judge()
     large, damaged = (next(each for each in wire.billed if words in text_of(each)) for words in ("hides", "shows zero"))
     image = next(block for block in large["messages"][0]["content"] if block["type"] == "image")

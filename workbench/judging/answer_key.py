@@ -37,7 +37,7 @@ class Bug(Struct, frozen=True):
 
 
 class Match(Struct, frozen=True):
-    """A `match` event, on a finding's key: a judge's proposal that it is a bug of the key."""
+    """A `proposal` event, on a finding's key: a judge's proposal that it is a bug of the key."""
 
     bug: Bug
     reason: str
@@ -89,8 +89,10 @@ class Grading(Task):
                     )
 
     def propose(self, pen: Pen) -> list[Event]:
-        new = ((key, match) for key, match in self.matches() if pen.review.ledger.latest("match", key, Match) != match)
-        return [pen.set("match", key, match) for key, match in new if key in pen.review.items]
+        new = (
+            (key, match) for key, match in self.matches() if pen.review.ledger.latest("proposal", key, Match) != match
+        )
+        return [pen.set("proposal", key, match) for key, match in new if key in pen.review.items]
 
 
 def _confirmed(item: Item | None) -> bool:
@@ -176,7 +178,7 @@ def _shape(bugs: Sequence[str], findings: Sequence[str]) -> shapes.Shape:
 
 def proposal(review: Review, item: Item) -> Match | None:
     """The match that waits for the trustee. It lapses when the finding changes or the bug leaves the key."""
-    match = None if item.labels else review.ledger.latest("match", item.key, Match)
+    match = None if item.labels else review.ledger.latest("proposal", item.key, Match)
     if match is None or match.fingerprint != item.finding.fingerprint:
         return None
     return match if not match.bug.finding or _confirmed(review.items.get(match.bug.finding)) else None

@@ -22,6 +22,7 @@ from workbench.evidence.folders import MAX_TEXT_BYTES, Unreadable, list_files, r
 from workbench.evidence.leaks import Mask, as_text, identity_names, is_image, run_files, split_metadata
 from workbench.evidence.models import Contest, Identity, Problem, Run, RunSource
 from workbench.evidence.runfiles import RunFiles
+from workbench.evidence.transcripts import joining
 from workbench.judging.source import Source
 
 
@@ -82,6 +83,17 @@ def blind(contest: Contest, identities: Mapping[str, Identity], source: Source |
     return report
 
 
+def _attached(run: Run, files: RunFiles) -> dict[str, str]:
+    """What a run owes to a transcript is in the store, which stays behind, so the copy gets it as files."""
+    told = next((log for log in run.logs if log.path == joining.LOG), None)
+    made = {}
+    if told and (len(run.logs) == 1 or any(finding.log == told.path for finding in run.findings)):
+        made["transcript-log.md"] = told.text
+    if told and run.actions and not any(names.base_name(path) == names.ACTIONS for path in files.paths):
+        made[names.ACTIONS] = msgspec.json.Encoder().encode_lines(run.actions).decode()
+    return made
+
+
 class _Copy:
     def __init__(self, run: Run, origin: RunSource, renamed: Mapping[str, str], mask: Mask, report: Blinded) -> None:
         self._run, self._name, self._mask, self._report, self._renamed = run, renamed[run.id], mask, report, renamed
@@ -92,7 +104,8 @@ class _Copy:
         self._locked = {*listed, *(path for path, _ in (*read_sums(files), *self._outer_sums))}
         snapshot = list_files(f"{run.folder}/{run.snapshot}", run.folder)[0] if run.snapshot else []
         self._snapshot = [f"{run.snapshot}/{path}" for path in snapshot]
-        self._logs = {log.path for log in run.logs}
+        self._attached = _attached(run, files)
+        self._logs = {log.path for log in run.logs} - {joining.LOG}
         read = self._logs | {path for each in run.captures for path in (each.image, each.tree, *each.crops) if path}
         # A report that was opened alone may share its folder with anything.
         self._paths = sorted(read.union(() if origin.report else run_files(run)))
@@ -127,6 +140,8 @@ class _Copy:
 
     def write(self, root: Path) -> None:
         (root / self._name).mkdir()
+        for name, text in self._attached.items():
+            (root / self._name / name).write_text(self._masked(text)[0], "utf-8", "replace")
         if not self._paths:
             self._report.left_out.append(Problem(self._name, "Nothing of this run could be read."))
         for path in (*self._paths, *self._snapshot):

@@ -24,6 +24,8 @@ IMAGE_BYTES = MIB + MIB // 2  # With `MOST_IMAGES`, this keeps a request under t
 MOST_IMAGES = 12
 MOST_CHARACTERS = 40_000  # Of one finding or one tree.
 STEPS_AROUND = 12
+DAMAGED = "The image is damaged and cannot be shown."
+_UNDECODABLE = (OSError, SyntaxError, ValueError)
 
 
 class Picture(Struct, frozen=True):
@@ -31,18 +33,21 @@ class Picture(Struct, frozen=True):
     sha256: str
     tokens: int
 
-    def load(self) -> tuple[str, bytes]:
-        """Its kind and its bytes, without metadata and within the service's limits."""
+    def load(self) -> tuple[str, bytes] | None:
+        """Its kind and its bytes, without metadata and within the service's limits. None if it cannot be decoded."""
         from PIL import Image
 
         data = read_image(Path(self.path))
         if hashlib.sha256(data).hexdigest() != self.sha256:
             raise WorkbenchError(f"{self.path} changed after you agreed to send it. Start again.")
         data, _ = split_metadata(data)
-        with Image.open(io.BytesIO(data)) as image:
-            if max(image.size) <= LONG_EDGE and len(data) <= IMAGE_BYTES:
-                return str(image.format).lower(), data
-            smaller, saved = image.convert("RGB"), io.BytesIO()
+        try:
+            with Image.open(io.BytesIO(data)) as image:
+                kind, smaller, saved = str(image.format).lower(), image.convert("RGB"), io.BytesIO()
+        except _UNDECODABLE:
+            return None
+        if max(smaller.size) <= LONG_EDGE and len(data) <= IMAGE_BYTES:
+            return kind, data
         smaller.thumbnail((LONG_EDGE, LONG_EDGE))
         smaller.save(saved, "WEBP", quality=88, method=2)
         return "webp", saved.getvalue()
@@ -126,11 +131,10 @@ class Exhibits:
         try:
             data = read_image(path)
             with Image.open(io.BytesIO(data)) as image:
-                image.load()
                 scale = min(1, LONG_EDGE / max(image.size))
                 tokens = math.ceil(image.width * image.height * scale**2 / 750)
-        except (Unreadable, OSError, SyntaxError, ValueError):
-            return "The image is damaged and cannot be shown."
+        except (Unreadable, *_UNDECODABLE):
+            return DAMAGED
         return Picture(str(path), hashlib.sha256(data).hexdigest(), tokens)
 
     def _tree(self, capture: Capture) -> Iterator[str]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from workbench.base import prices
-from workbench.judging.briefs import Brief, Part
+from workbench.judging.briefs import DAMAGED, Brief, Part
 from workbench.judging.journal import Entry, Usage
 from workbench.judging.seats import Seat
 from workbench.judging.shapes import read_answer
@@ -132,8 +132,8 @@ def answered(entry: Entry, text: str, brief: Brief) -> Entry:
 
 
 def _block(part: Part) -> dict[str, Any]:
-    if isinstance(part, str):
-        return {"type": "text", "text": part}
-    kind, data = part.load()
+    if isinstance(part, str) or not (loaded := part.load()):
+        return {"type": "text", "text": part if isinstance(part, str) else DAMAGED}
+    kind, data = loaded
     source = {"type": "base64", "media_type": f"image/{kind}", "data": base64.b64encode(data).decode()}
     return {"type": "image", "source": source}

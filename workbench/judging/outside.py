@@ -9,7 +9,7 @@ from pathlib import Path
 
 from workbench.base.files import decode
 from workbench.judging import journal
-from workbench.judging.briefs import Brief
+from workbench.judging.briefs import DAMAGED, Brief
 from workbench.judging.calls import Call, answered
 from workbench.judging.source import Source
 
@@ -36,11 +36,11 @@ def ask(call: Call, source: Source | None) -> None:
 def _lay_out(brief: Brief, source: Source | None, folder: Path) -> str:
     sections = [brief.instructions]
     for number, part in enumerate(brief.parts, 1):
-        if not isinstance(part, str):
-            kind, data = part.load()
+        if not isinstance(part, str) and (loaded := part.load()):
+            kind, data = loaded
             (folder / f"image-{number}.{kind}").write_bytes(data)
             part = f"![Screenshot](image-{number}.{kind})"
-        sections.append(part)
+        sections.append(part if isinstance(part, str) else DAMAGED)
     if source:
         source.copy_to(folder / "source")
         sections.append("The app's source is in the folder `source`.")

@@ -46,6 +46,7 @@ class Source:
             raise WorkbenchError(f"{folder} is not a folder. Choose the one that holds the app's source.")
         self.folder, self._mask = folder.resolve(), mask
         self._texts: dict[str, str | None] = {}
+        self._cited: dict[str, dict[str, str]] = {}  # Every seat's brief names the same files.
         self._runs = {run.id.lower() for run in contest.layout.runs}
         self._addresses = {finding.address.lower() for run in contest.runs for finding in run.findings}
         listed, refused = list_files(str(self.folder), str(self.folder), _BUILT)
@@ -115,6 +116,11 @@ class Source:
 
     def cited(self, text: str) -> dict[str, str]:
         """The files that a text names, whole and with numbered lines, for as long as there is room."""
+        if text not in self._cited:
+            self._cited[text] = self._find_cited(text)
+        return self._cited[text]
+
+    def _find_cited(self, text: str) -> dict[str, str]:
         named = [each.path for each in citations.citations(text)]
         named += _FILE_NAME.findall(re.sub(citations.CITATION, " ", text))
         found: dict[str, str] = {}

@@ -13,6 +13,7 @@ from workbench.base.files import decode
 from workbench.evidence.contest import read_identities
 from workbench.evidence.layout import locate
 from workbench.evidence.leaks import Mask, identity_names
+from workbench.evidence.models import Contest
 from workbench.judging import advice, answer_key, blinding, panel
 from workbench.judging.credentials import find_key
 from workbench.judging.prompts import task_prompt
@@ -21,7 +22,7 @@ from workbench.judging.source import Source
 from workbench.judging.task import Quote, Task, quote
 from workbench.operations import storage
 from workbench.operations.desk import Desk
-from workbench.operations.opening import opened, read_whole
+from workbench.operations.opening import opened
 from workbench.operations.source import source_folder
 from workbench.review import words
 from workbench.review.items import Item
@@ -159,8 +160,7 @@ def accept_match(desk: Desk, key: str, note: str = "", *, votes_shown: bool | No
     desk.write(name, lambda pen: answer_key.accept(pen, key, note, votes_shown=votes_shown))
 
 
-def blind(path: Path, dest: Path) -> blinding.Blinded:
-    contest = read_whole(locate(path))
+def blind(contest: Contest, dest: Path) -> blinding.Blinded:
     identities, folder = read_identities(contest.layout), source_folder(contest)
     # Source from elsewhere on the machine is not part of what is handed over.
     own = folder and contest.rules.source and folder == Path(contest.layout.root, contest.rules.source).resolve()

@@ -22,7 +22,7 @@ def install(workspace: Workspace) -> None:
         return Actions(workspace)
 
     def proposed(item: Item | None) -> object:
-        return item and session.review.ledger.history("match", item.key) and actions().proposal(item)
+        return item and session.review.ledger.history("proposal", item.key) and actions().proposal(item)
 
     def show() -> None:
         item, ledger = session.selection.item, session.review.ledger

@@ -53,6 +53,8 @@ class Actions:
 
     def consult(self, item: Item | None) -> None:
         session, reviewer = self._session, self._session.desk.reviewer
+        if not session.whole():
+            return
         key = item.key if item and advice.agents_own(session.review, item) else ""
         brief = named(QPlainTextEdit(placeholderText="Your question", tabChangesFocus=True), "Brief")
         brief.setPlainText(judging.draft_brief(session.review, key) if key else "")
@@ -172,10 +174,11 @@ class Actions:
                 show_text(self._workspace, title, markup.page(paragraph(line, "spaced") for line in lines))
 
             session.said.emit("Making the blind copy…")
-            session.jobs.compute(judging.blind, session.path, dest, done=tell)
+            session.jobs.compute(judging.blind, session.review.contest, dest, done=tell)
 
         beside = root.parent if session.desk.travels else Path.home()
-        choose_file(self._workspace, title, copy, "Folder (*)", save_as=beside / "blind")
+        if session.whole():
+            choose_file(self._workspace, title, copy, "Folder (*)", save_as=beside / "blind")
 
     def section(self, item: Item) -> Markup:
         return markup.page([*self._match(item), *self._advice(item)])
