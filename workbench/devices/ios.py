@@ -22,12 +22,11 @@ from idb.grpc.management import ClientManager
 
 from workbench.devices import sight
 from workbench.devices.driver import SETTLE_SECONDS, SLOW_SECONDS, Driver
-from workbench.devices.protocol import DeviceError
+from workbench.devices.protocol import PRACTICE_APP, DeviceError
 from workbench.evidence.models import Point
 from workbench.evidence.screen import Node, Tree
 from workbench.evidence.trees import parse_tree
 
-PRACTICE_APP = "workbench.practice"
 DATA_FOLDERS = ("Documents", "Library")
 # iOS may empty these at any time, so no app relies on them, and they can be far larger than the rest.
 CACHES = ("Library/Caches", "Library/SplashBoard")

@@ -7,6 +7,8 @@ from workbench.base.errors import WorkbenchError
 from workbench.evidence.models import Action
 from workbench.evidence.screen import Node, Tree
 
+PRACTICE_APP = "workbench.practice"
+
 
 class DeviceError(WorkbenchError):
     """The device is not there, stopped answering, or cannot do what was asked."""

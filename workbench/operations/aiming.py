@@ -8,15 +8,12 @@ from typing import Literal
 
 from workbench.audit.citations import Source as SourceFiles
 from workbench.audit.citations import citations
-from workbench.base.errors import WorkbenchError
 from workbench.evidence.models import Finding, Run
 from workbench.evidence.screen import Node, Tree
 from workbench.evidence.steps import actions_after
 from workbench.replay import targets
-from workbench.replay.checks import reading
-from workbench.replay.checks.arithmetic import NUMBER
 from workbench.replay.checks.draft import MOST_TEXTS
-from workbench.replay.checks.script import Pick, Source
+from workbench.replay.checks.script import Source
 
 
 def controls(tree: Tree) -> list[Node]:
@@ -36,7 +33,7 @@ def meant_control(run: Run, capture: str, tree: Tree, finding: Finding, picked: 
     taps = (each for each in actions_after(run).get(capture, ()) if each.do == "tap")
     if (tap := next(taps, None)) and tap.x is not None and tap.y is not None:
         missed = not targets.control_at(tree, tap.x, tap.y)
-        return targets._nearest(named or (controls(tree) if missed else []), (tap.x, tap.y))
+        return targets.nearest(named or (controls(tree) if missed else []), (tap.x, tap.y))
     return named[0] if len(named) == 1 else None
 
 
@@ -51,22 +48,6 @@ def free_name(taken: Collection[str]) -> str:
     """For a picked number: a, b, c…"""
     names = itertools.chain(string.ascii_lowercase, (f"n{number}" for number in itertools.count(27)))
     return next(name for name in names if name not in taken)
-
-
-def pick_of(name: str, tree: Tree, node: Node, number: int = 1) -> Pick:
-    """A pick that finds this number of this element again: by its identifier, its own words, or the label before it."""
-    numbers = list(NUMBER.finditer(node.text))
-    earlier = [each.text for each in tree.nodes[: tree.nodes.index(node)] if each.text][-1:]
-    words = node.text[: numbers[0].start()].strip()
-    ways = [{"identifier": node.identifier}, *({"after": label} for label in (words, *earlier))]
-    for way in (each for each in ways if all(each.values())):
-        try:
-            pick = Pick(name, number=number, **way)
-            if (found := reading.picked(tree, pick))[0] == numbers[number - 1][0] and found.string in node.text:
-                return pick
-        except WorkbenchError:
-            continue
-    raise WorkbenchError("That number has no identifier and no label of its own by which to find it again.")
 
 
 def decimal_mark(numbers: Sequence[str]) -> Literal[".", ","]:

@@ -15,7 +15,7 @@ from workbench.evidence.folders import MIB, Unreadable, read_bytes
 from workbench.operations.desk import Desk
 from workbench.operations.proving import Trial, trial
 from workbench.replay.checks import check_text, parse_check
-from workbench.replay.checks.script import _Loader
+from workbench.replay.checks.script import load_yaml
 from workbench.review import words
 from workbench.review.challenges import Challenge, Standing, Wanted, standings, upholding
 from workbench.review.events import Event
@@ -81,15 +81,6 @@ def _entries(text: str) -> list[dict[str, Any]]:
     if not entries or not all(isinstance(each, dict) for each in entries):
         raise WorkbenchError("It holds no challenge. Write one as `finding:`, `by:`, `reason:` and `check:`.")
     return [{name: value for name, value in each.items() if value is not None} for each in entries]
-
-
-def load_yaml(text: str) -> Any:
-    try:
-        return yaml.load(text, _Loader)
-    except yaml.MarkedYAMLError as error:
-        raise WorkbenchError(f"Line {error.problem_mark and error.problem_mark.line + 1}: {error.problem}.") from None
-    except (yaml.YAMLError, RecursionError):
-        raise WorkbenchError("It cannot be read as YAML.") from None
 
 
 def _challenge(review: Review, written: _Written, about: Item | None) -> tuple[Item, Challenge]:

@@ -102,7 +102,7 @@ def aim(tap: Action, live: Tree, before: Tree | None = None) -> Aim | None:
         named = matches(before, tap.target) if tap.target else []
         hit = next((node for node in named if node.frame and node.frame.contains(*point)), control_at(before, *point))
         return _same_spot(point, hit, before, live) if hit else _beside(point, before, live)
-    node = _nearest(matches(live, tap.target), point) if tap.target else None
+    node = nearest(matches(live, tap.target), point) if tap.target else None
     if not node or not (frame := node.frame):
         return None
     # The recorded frame is not known, so the tap keeps its place along whichever axis still fits.
@@ -117,14 +117,14 @@ def _distance(frame: Rect | None, point: Point) -> float:
     return math.hypot(max(frame.x - x, 0, x - frame.x - frame.width), max(frame.y - y, 0, y - frame.y - frame.height))
 
 
-def _nearest(nodes: list[Node], point: Point) -> Node | None:
+def nearest(nodes: list[Node], point: Point) -> Node | None:
     return min(nodes, key=lambda node: _distance(node.frame, point), default=None)
 
 
 def _same_spot(point: Point, hit: Node, before: Tree, live: Tree) -> Aim | None:
     then, now = matches(before, target_of(hit)), matches(live, target_of(hit))
     # Among twins, such as each row's "Buy", the nearest may be the next row's once the layout has moved.
-    node = now[then.index(hit)] if len(then) == len(now) and hit in then else _nearest(now, point)
+    node = now[then.index(hit)] if len(then) == len(now) and hit in then else nearest(now, point)
     if not node or not (new := node.frame) or not (old := hit.frame):
         return None
     x = new.x + (point[0] - old.x) * new.width / old.width

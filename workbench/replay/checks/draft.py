@@ -14,6 +14,7 @@ from workbench.evidence.models import Action, Target
 from workbench.evidence.screen import Node, Tree
 from workbench.replay import targets
 from workbench.replay.checks.outcome import Outcome, StepResult
+from workbench.replay.checks.reading import pick_of
 from workbench.replay.checks.runner import Bench
 from workbench.replay.checks.script import (
     Check,
@@ -22,7 +23,6 @@ from workbench.replay.checks.script import (
     Math,
     Meaning,
     NotVisible,
-    Pick,
     Require,
     Responds,
     ScrollTo,
@@ -76,16 +76,7 @@ class Draft:
         """Give a name to the number in a clicked element, for `math`."""
         if not name.isidentifier():
             raise WorkbenchError(f"“{name}” cannot name a number. Use one word, such as total.")
-        tree = self._device.tree()
-        if node.identifier and sum(each.identifier == node.identifier for each in tree.nodes) == 1:
-            return self._add(Pick(name, identifier=node.identifier))
-        earlier = (
-            [each.text for each in tree.nodes[: tree.nodes.index(node)] if each.text] if node in tree.nodes else []
-        )
-        label = wording(node.text).partition("#")[0].strip() or "".join(earlier[-1:])
-        if not label:
-            raise WorkbenchError("That number has no identifier and no label by which to find it again.")
-        return self._add(Pick(name, after=label))
+        return self._add(pick_of(name, self._device.tree(), node))
 
     def math(self, comparison: str) -> StepResult:
         """Expect a comparison of picked numbers, such as `shares * price = total`, to be true to the cent."""
@@ -130,7 +121,9 @@ class Draft:
         """
         tree, target = self._device.tree(), targets.target_of(what) if isinstance(what, Node) else what
         twins = targets.matches(tree, target)
-        number = twins.index(what) + 1 if isinstance(what, Node) and what in twins else 1
+        # The element may be from a recorded tree, and then equals none of the live ones.
+        meant = targets.nearest(twins, what.frame.centre) if isinstance(what, Node) and what.frame else None
+        number = twins.index(meant) + 1 if meant else 1
         self._add(Responds(target, control or self._control(tree, twins), number))
         return self.finish("no-bug", "Tap it properly")
 

@@ -76,6 +76,24 @@ def picked(tree: Tree, pick: Pick) -> re.Match[str]:
     return numbers[pick.number - 1]
 
 
+def pick_of(name: str, tree: Tree, node: Node, number: int = 1) -> Pick:
+    """A pick that finds this number of this element again: by its identifier, its own words, or the label before it."""
+    numbers = list(NUMBER.finditer(node.text))
+    if not numbers or node not in tree.nodes:
+        raise WorkbenchError("That element has no number, or has left the screen.")
+    earlier = [each.text for each in tree.nodes[: tree.nodes.index(node)] if each.text][-1:]
+    words = node.text[: numbers[0].start()].strip()
+    ways = [{"identifier": node.identifier}, *({"after": label} for label in (words, *earlier))]
+    for way in (each for each in ways if all(each.values())):
+        try:
+            pick = Pick(name, number=number, **way)
+            if (found := picked(tree, pick))[0] == numbers[number - 1][0] and found.string in node.text:
+                return pick
+        except WorkbenchError:
+            continue
+    raise WorkbenchError("That number has no identifier and no label of its own by which to find it again.")
+
+
 def in_source(folder: Path | None, step: Source) -> tuple[bool, str]:
     """Whether the file has the text. What it has instead is never quoted, since proofs are shared."""
     if not folder:

@@ -131,18 +131,23 @@ class _Loader(yaml.BaseLoader):
         return fields
 
 
-def parse_check(text: str) -> Check:
+def load_yaml(text: str) -> Any:
     # As pasted from a chat or a web page: in a fence, and with no-break spaces where YAML needs plain ones.
     text = re.sub(
         r"(?m)^```.*|(?<=:)\xa0|^[-\xa0 ]+", lambda found: re.sub("`.*", "", found[0]).replace("\xa0", " "), text
     )
     try:
-        check = msgspec.convert(yaml.load(text, _Loader), Check, strict=False)
+        return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise WorkbenchError(f"Line {line} is not valid YAML: {error.problem}.") from None
     except (yaml.YAMLError, RecursionError):
-        raise WorkbenchError("This is not a check: it cannot be read as YAML.") from None
+        raise WorkbenchError("It cannot be read as YAML.") from None
+
+
+def parse_check(text: str) -> Check:
+    try:
+        check = msgspec.convert(load_yaml(text), Check, strict=False)
     except msgspec.ValidationError as error:
         shape = "A check has `holds_means` (bug, no-bug or nothing) and a list of `steps`"
         raise WorkbenchError(f"{_tidy(error)}. {shape}.") from None

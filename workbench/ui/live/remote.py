@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from workbench.base import settings
 from workbench.base.errors import explain
+from workbench.devices.protocol import PRACTICE_APP
 from workbench.evidence.models import Action
 from workbench.operations.live import Live
 from workbench.operations.source import source_folder
@@ -22,7 +23,6 @@ from workbench.ui.live.line import BACKUP_KEPT, Line, Sight
 from workbench.ui.live.panel import RESULTS, LivePanel
 from workbench.ui.workspace import Workspace
 
-PRACTICE_APP = "workbench.practice"
 POLL_MS = 700
 Work = Callable[[Line, Live], Any]
 

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu
 from workbench.base.errors import WorkbenchError
 from workbench.evidence.screen import Node
 from workbench.operations import aiming
-from workbench.operations.aiming import pick_of
 from workbench.replay.checks import Check, run_check
 from workbench.replay.checks.arithmetic import NUMBER, names_in
+from workbench.replay.checks.reading import pick_of
 from workbench.replay.checks.script import Math, Pick
 from workbench.review.items import Item
 from workbench.ui import pictures
