@@ -80,6 +80,7 @@ def test_real_screens_average_under_a_fifth_of_a_warning(shared):
     counts = []
     for file in [*shared.glob("corpus/trees/*/*"), *shared.glob("corpus/pairs/*/*.json")]:
         with contextlib.suppress(WorkbenchError):
-            counts.append(len({each[:2] for each in complaints(read_tree(file))}))
+            tree = read_tree(file)
+            counts += [] if tree.failure else [len({each[:2] for each in complaints(tree)})]
     assert len(counts) > 20
     assert sum(counts) / len(counts) < 0.2

@@ -59,6 +59,7 @@ def test_one_key_makes_a_finding_of_what_no_agent_reported(trustee):
     trustee.press("U")
     assert (trustee.finding, trustee.selection.item.finding.captures) == ("run-3/T1", ("activity",))
     assert "$NaN" in trustee.selection.item.finding.title
+    assert trustee.window.hasFocus()
     trustee.wait(lambda: any(each.reported_by == ["run-3/T1"] for each in Auditor.of(trustee.session).entries))
 
 

@@ -21,7 +21,8 @@ _A_FIXED = rf"(?:\S+ ){{0,4}}{_FIXED}"
 _HIDDEN = _words(
     rf"""hidden|hides?(?! (?:after|when|once|itself)\b|$)|hiding|hid|obscur\w+|conceal\w*|occlu\w+|eclips\w+|obstruct\w*
     |covered|cover(?:s|ing)? (?:up|them|it|part|half|the (?:last|bottom|final|lower))|buries|buried
-    |blocked from|(?:taller|longer) than the (?:screen|display|viewport|window)
+    |blocked from|(?:nothing|none) (?:\w+ ){{0,6}}(?:can be (?:seen|reached)|is (?:visible|reachable))
+    |never (?:gets to )?sees?|(?:taller|longer) than the (?:screen|display|viewport|window)
     |overflows? (?:the|past) (?:bottom|screen|viewport)
     |(?:is|are|sits?|lies?) (?:\w+ )?(?:on top of|in front of) (?:them|it)
     |out of the (?:viewport|view|visible|screen|frame)
@@ -33,7 +34,8 @@ _HIDDEN = _words(
     |(?:half|partly|partially|barely) (?:visible|shown)
     |only (?:the )?(?:top|upper|half|part|a sliver) .*(?:visible|shows?|seen)
     |(?:truncated|ends? abruptly|stops? short) (?:at|by) the (?:bottom|fold|{_A_FIXED})|peeks? out
-    |(?:behind|underneath) {_A_FIXED}|(?:under|beneath) (?:\S+ ){{1,3}}(?:\w*bar|footer|keyboard|notch)
+    |(?:behind|underneath) {_A_FIXED}|(?:under|beneath) (?:the|a) (?:sticky|fixed|floating|pinned)
+    |(?:under|beneath) (?:\S+ ){{1,3}}(?:\w*bar|footer|keyboard|notch)
     |(?:stuck|trapped|tucked|lost|disappears?|vanish(?:es)?|slides?|wedged) (?:behind|under|beneath|below)
     |(?:blocked|masked|swallowed|eaten|overlaid|overlapped) by {_A_FIXED}
     |{_FIXED} (?:\w+ly |is |are |that |which )?(?:cover|mask|eat|overla[yp]|in the way|gets? in the way|blot
@@ -52,7 +54,8 @@ _NOT_LAYOUT = _words(
     |(?:fee|charge)s? (?:is|are) hidden|server|network|host|backend|api|endpoint|internet|offline|service|url
     |unreachable (?:code|branch)|(?:code|branch) is unreachable
     |(?:logic|code|handler|reason|idea|data|maths?|lag\w*) behind
-    |thread|topic|password|voiceover|talkback|screen readers?|contrast
+    |(?:gap|space|margin|padding|shadow|line) (?:under|beneath|underneath|behind)|\w+s nothing|long enough
+    |too (?:soon|quickly|briefly)|thread|topic|password|voiceover|talkback|screen readers?|contrast
     |(?:white|black|gr[ae]y|dark) (?:text )?on (?:a )?(?:white|black|gr[ae]y|dark)
     |covered (?:by|in) (?:\S+ ){0,2}(?:test|cash|spec|plan|balance|doc)s?
     |(?:cost|fee|order|case|stop)s? (?:is|are|were) covered
@@ -75,12 +78,14 @@ _ACT = r"(?:tap|press|click|touch|hit|push)\w*"
 _CONTROL = r"(?:button|link|toggle|switch|tab|control|icon|cta)"
 _DEAD = _words(
     rf"""dead(?! (?:end|code|space|centre|center))|unresponsive|non ?responsive|non ?functional|inert|inoperable
-    |inoperative|no ?op|un(?:tapp|click|press)able|(?:does|did|do|doing) (?:absolutely )?nothing
+    |inoperative|unwired|unhooked|just sits|no ?op|un(?:tapp|click|press)able
+    |(?:does|did|do|doing) (?:absolutely )?nothing
     |nothing (?:at all )?(?:happen|change|open|occur)\w*|(?:goes|leads|went) nowhere
     |(?:no|zero|without(?: any)?) (?:\w+ )?(?:effect|response|reaction|result|handler|action|navigation|onpress|onclick)
     |(?:not|never|fails? to|failed to|no longer|stopped|refuses? to) (?:\w+ly |seem to |appear to )?(?:respond|react
     |work
-    |fire|register|trigger|open|navigat|activat|function|toggl|submit|advanc|proceed|do anything|do a thing
+    |fire|register|trigger|open|navigat|activat|function|toggl|submit|advanc|proceed|start|launch|bring|lead
+    |continue|do anything|do a thing
     |takes? (?:me|you|the user)|go anywhere)\w*
     |not (?:tappable|clickable|pressable|interactive|wired|hooked|connected)|{_CANNOT} (?:be )?(?:{_ACT}|activated|used)
     |(?:ignor|swallow)\w+ (?:\w+ ){{0,2}}(?:{_ACT}|input)|{_ACT} (?:\S+ ){{0,5}}(?:ignored|swallowed|to no avail)
@@ -94,21 +99,24 @@ _UNCHANGED = _words(
     |(?:not|never|fails? to|failed to|without|nothing|neither|no longer) (?:\w+ ){0,2}(?:chang|updat|mov|refresh
     |differ|budg
     |advanc|scroll|appl|clear|increment|reload|redraw|go away|dismiss|clos|leav)\w*
-    |(?:stay|remain|look|is|are|was|were)\w* (?:exactly |just )?(?:the same|alike|put|as it was|as before)
+    |(?:stay|remain|look|is|are|was|were)\w* (?:exactly |just )?(?:the same|alike|like \S+png|like \S+webp|put
+    |as it was|as before)
     |(?:stay|remain)\w* (?:on|at|open|in|there)|same (?:screen|image|picture|pixels|state)|same as
     |(?:pixel|byte) for (?:pixel|byte)"""
 )
 _AGAIN = _words(
-    r"""again(?!$)|too|also|both|the same|persists?|remains?|stays?|keeps?|likewise|as well|each time|match(?:es)?
+    r"""again(?!$)|too|twice|neither|also|both|the same|persists?|remains?|stays?|keeps?|likewise|as well|each time
+    |match(?:es)?
     |(?:so|as) (?:does|is|in)|(?:second|minute)s? later|reproduc\w+|confirm\w+|repeats?"""
 )
 _CHANGED = _words(
     r"""chang(?:e[sd]?|ing)|differ\w*|jump\w*|drop(?:s|ped)|fell|rose|moved|flip\w*|shift\w*|doubl\w+|wiped|lost
-    |revers\w+|reorder\w*|swap\w*|replac\w+|updat(?:es|ed)|gr[eo]ws?|shr[iau]nks?
+    |revers\w+|reorder\w*|swap\w*|emptie[sd]|clear(?:s|ed)|remove[sd]|add(?:s|ed)|replac\w+|updat(?:es|ed)|gr[eo]ws?
+    |shr[iau]nks?
     |(?:go|goes|went|fall|rise|mov|switch)\w* (?:\S+ ){0,2}(?:from|to|by)|now (?:shows?|reads?|has|is)|becomes?|became
     |turn(?:s|ed)|(?:dis|re)appear\w*|vanish\w*|gone|resets?|increase[sd]|decrease[sd]|no longer"""
 )
-_OWN_DOING = _words(r"(?:i|we) (?:\w+ ){0,2}chang\w+|(?:after|without) changing")
+_OWN_DOING = _words(r"(?:i|we) (?:\w+ ){0,2}(?:chang|add|remov|clear|updat)\w+|(?:after|without) changing")
 _NOTHING = re.compile(r"\b(?:nothing|none)\b(?: \w+){0,3} $")
 
 

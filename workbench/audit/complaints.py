@@ -9,7 +9,8 @@ from workbench.audit.warning import quoted
 from workbench.evidence.differences import wording
 from workbench.evidence.screen import Node, Rect, Tree
 
-TINY = 30  # Points, both ways. Apple asks for 44, and its own screens are full of controls between the two.
+# In points. Apple asks for 44, but real screens are full of controls between that and the 24 of WCAG.
+TINY_SIDE, TINY_LENGTH = 24, 32
 _PHONE_WIDTH = 400  # Points, to judge a tree that is in pixels.
 _TEXT_RULES = {
     "screen-raw-value": re.compile(
@@ -144,12 +145,13 @@ def _in_carousel(tree: Tree, frame: Rect, screen: Rect) -> bool:
 def _tiny(shown: Shown, screen: Rect, point: float) -> Iterator[Complaint]:
     controls = [each for each in shown if each[1].interactive]
     for at, node, frame in controls:
-        if max(frame[2:]) > TINY * point or min(frame[2:]) < 2 or not node.enabled or "link" in node.role.lower():
+        tiny = 2 <= min(frame[2:]) < TINY_SIDE * point and max(frame[2:]) <= TINY_LENGTH * point
+        if not tiny or not node.enabled or "link" in node.role.lower():
             continue
         # One that the screen's edge crops is larger than it seems, and one within a larger control is part of that.
         whole = 0 < frame.y < screen.height - frame.height and 0 < frame.x < screen.width - frame.width
         if whole and not any(other.area > frame.area and other.overlap(frame) for *_, other in controls):
             name = node.label or node.identifier
             size = f"{frame.width / point:.0f} × {frame.height / point:.0f}"
-            words = f"{quoted(name) if name else f'A {node.role}'} is only {size} points, where 44 × 44 is advised"
+            words = f"{quoted(name) if name else f'A {node.role}'} is only {size} points"
             yield Complaint("screen-tiny-target", wording(name) or node.role, at, words, name)

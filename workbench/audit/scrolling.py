@@ -112,4 +112,7 @@ def _may_have_scrolled(evidence: Evidence, finding: Finding, cited: list[Capture
     pictures = {evidence.digests[each.image] for each in visits[:_MOST_COMPARED] if each.image}
     trees = [evidence.tree(each) for each in visits[:_MOST_COMPARED]]
     differ = len(set(trees)) > 1 if all(trees) else len(pictures) > 1
-    return differ and (claims.says_scrolled(finding) or any("scroll" in each.id.lower() for each in visits))
+    names = {each.id for each in visits}
+    blocks = (block for log in evidence.run.logs for block in log.blocks if block.capture in names)
+    hints = (*names, *(f"{block.screen} {block.action}" for block in blocks))
+    return differ and (claims.says_scrolled(finding) or any(re.search("(?i)scroll|swipe", hint) for hint in hints))

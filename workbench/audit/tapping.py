@@ -16,7 +16,7 @@ _BESIDE = re.compile(
 )
 _UNNAMED = re.compile(
     r"\b(?:the|this|that|an?|primary|main|big|large|round|bottom|top|floating|action|green|blue|red|gr[ae]y) "
-    r"(?:button|cta|control)\b|\bicon\b|\bfab\b"
+    r"(?:button|cta|control|icon)\b|\bfab\b"
 )
 _KINDS = r"(?:button|link|tab|toggle|switch|control|icon|row|cta|chip|checkbox)"
 
@@ -97,8 +97,11 @@ def _controls(tree: Tree, finding: Finding, taps: list[Action]) -> list[int]:
         best = max(scores.values())
         return [at for at, score in scores.items() if score == best]
     # It goes unnamed, as "the blue button" or an icon does: take the control that a tap came closest to.
-    if not any(dead and _UNNAMED.search(sentence) for sentence, dead in told) or not tree.screen:
+    about = " ".join(sentence for sentence, dead in told if dead)
+    if not (_UNNAMED.search(about) or "icon" in about) or not tree.screen:
         return []
+    if not _UNNAMED.search(about):  # "The share icon" is no control that has a label.
+        placed = {at: node for at, node in placed.items() if not node.text}
     points = [(tap.x or 0, tap.y or 0) for tap in taps[:1]]
     gaps = [(_gap(node.frame, *point), at) for at, node in placed.items() if node.interactive for point in points]
     return [at for gap, at in sorted(gaps)[:1] if gap < tree.screen[0] / 8]

@@ -26,7 +26,8 @@ _CLAUSE = re.compile(
 _NOT_SEEN = re.compile(
     r"\b(?:should|ought|expect\w*|would|must|suppos\w+|instead of|rather than|not|never|no|if|correct\w*|true"
     r"|actual(?:ly)? (?:is|cost)|spec\w*"
-    r"|typ(?:ed|ing)|enter(?:ed|ing)?|paid|(?:i|we) (?:added|applied|set|chose|used|deposited|sent)|comput\w+"
+    r"|typ(?:ed|ing)|enter(?:ed|ing)?|paid|website|server|backend|api|database|docs|e-?mail"
+    r"|(?:i|we) (?:added|applied|set|chose|used|deposited|sent)|comput\w+"
     r"|calculat\w+|works? out|adds? up|sums? (?:up )?to|impl\w+|means?"
     r"|missing|e\.g)\b",
     re.IGNORECASE,

@@ -7,6 +7,7 @@ from workbench.base.wording import counted
 from workbench.operations.warnings import Entry
 from workbench.ui.auditing.auditor import Auditor
 from workbench.ui.auditing.notes import Notes, go_to
+from workbench.ui.digging.tools import back_to_card
 from workbench.ui.kit.rows import RowList
 from workbench.ui.kit.widgets import Caption, Panel, Tool, column, draw_text, row
 from workbench.ui.workspace import Workspace
@@ -58,7 +59,7 @@ class Listing(Panel):
 
     def _enter(self, entry: Entry) -> None:
         self._go(entry)
-        self._workspace.page.tabs.setCurrentWidget(self._workspace.page.card)
+        back_to_card(self._workspace)
 
     def _paint(self, painter: QPainter, box: QRect, entry: Entry) -> None:
         warning, top = entry.warning, box.adjusted(0, 4, 0, -21)

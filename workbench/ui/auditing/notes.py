@@ -8,7 +8,7 @@ from workbench.audit.warning import AuditWarning
 from workbench.operations.warnings import DISMISSAL, Entry
 from workbench.ui.auditing.auditor import Auditor
 from workbench.ui.dialogs import add_finding
-from workbench.ui.digging.tools import show_element, use
+from workbench.ui.digging.tools import back_to_card, show_element, use
 from workbench.ui.kit import markup
 from workbench.ui.kit.markup import dotted, link, paragraph, strong, tinted
 from workbench.ui.kit.widgets import Panel, RichText, column, frame
@@ -42,7 +42,7 @@ def go_to(workspace: Workspace, entry: Entry, warning: AuditWarning) -> None:
 def make_finding(workspace: Workspace, entry: Entry, warning: AuditWarning) -> None:
     go_to(workspace, entry, warning)
     add_finding.add(workspace, warning.message.removesuffix("."), warning.message, workspace.session.selection.spot)
-    workspace.page.tabs.setCurrentWidget(workspace.page.card)
+    back_to_card(workspace)
 
 
 def dismiss(workspace: Workspace, entry: Entry, dismissed: bool = True) -> None:
@@ -89,6 +89,7 @@ class Notes(Panel):
 
     def follow(self, target: tuple[str, ...]) -> None:
         workspace, entry = self._workspace, self._shown[target[1]]
+        workspace.window().setFocus()  # This may be about to go out of sight.
         here = workspace.session.selection.run.id
         warning = next((each for each in entry.sightings if each.run == here), entry.warning)
         if target[0] in ("dismiss", "restore"):

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from workbench.base.errors import WorkbenchError
 from workbench.operations.source import Excerpt, excerpt, source_folder
-from workbench.ui.digging.tools import show_pane
+from workbench.ui.digging.tools import back_to_card, show_pane
 from workbench.ui.jobs import Job
 from workbench.ui.kit import markup, theme
 from workbench.ui.kit.widgets import Panel, RichText, column, named, row
@@ -30,7 +30,7 @@ class SourcePane(Panel):
     def _make_way(self) -> None:
         """The next finding is not to be ruled on behind the last one's source."""
         if self.isVisible():
-            self._workspace.page.tabs.setCurrentWidget(self._workspace.page.card)
+            back_to_card(self._workspace)
 
     def open(self, cited: str) -> None:
         self._cited, self._excerpt = cited or self._cited, None

@@ -22,6 +22,12 @@ def show_element(session: Session, run: str, capture: str, element: int | None) 
         session.selection.pick(element if tree and (element or 0) < len(tree.nodes) else None)
 
 
+def back_to_card(workspace: Workspace) -> None:
+    """Qt would hand the keyboard from what is hidden to the next text field, where 1, 2 and 3 are only typed."""
+    workspace.window().setFocus()
+    workspace.page.tabs.setCurrentWidget(workspace.page.card)
+
+
 def show_pane(workspace: Workspace, pane: QWidget, title: str) -> None:
     """The tools take turns in one tab beside the card, so that the tabs always fit."""
     tabs = workspace.page.tabs

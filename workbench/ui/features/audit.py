@@ -10,6 +10,7 @@ from workbench.ui.auditing.listing import Listing
 from workbench.ui.auditing.notes import Notes, dismiss, make_finding
 from workbench.ui.auditing.overlay import Overlay
 from workbench.ui.commands import Command
+from workbench.ui.digging.tools import back_to_card
 from workbench.ui.panels.lanes import Lane, Mark
 from workbench.ui.workspace import Workspace
 
@@ -49,8 +50,11 @@ def install(workspace: Workspace) -> None:
             page.timeline.axis.outdate()
 
     def switch() -> None:
-        page.tabs.setCurrentWidget(page.card if listing.isVisible() else listing)
-        (listing.list if listing.isVisible() else page.window()).setFocus()
+        if listing.isVisible():
+            back_to_card(workspace)
+        else:
+            page.tabs.setCurrentWidget(listing)
+            listing.list.setFocus()
 
     def in_hand() -> Entry | None:
         return listing.list.current if listing.isVisible() else next(iter(on_card()), None)
