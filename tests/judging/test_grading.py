@@ -94,6 +94,7 @@ def test_a_prompt_that_gives_a_bug_away_is_warned_of_before_anything_is_sent(gra
 def test_the_grader_can_find_a_giveaway_in_other_words(grade, wire, tmp_path):
     (prompt := tmp_path / "asked.txt").write_text("People say that things look free.")
     wire.play = answers
+    assert grade()["warnings"] == []
     assert grade("--prompt", prompt, "--dry-run")["notes"] == []
     assert "gives away" in grade("--prompt", prompt)["warnings"][0]
 

@@ -52,9 +52,11 @@ class Paper(NamedTuple):
     call: Call
     bugs: dict[str, Bug]
     findings: dict[str, tuple[str, str]]  # The finding's key and fingerprint.
-    given_away: set[str]  # As far as the prompt's words tell.
+    given_away: set[str] | None  # As far as the prompt's words tell. None where there is no prompt.
 
     def giveaways(self) -> set[str]:
+        if self.given_away is None:
+            return set()
         return self.given_away | set((journal.entry(self.call.id).answer or {}).get("given_away", ()))
 
 
@@ -150,7 +152,9 @@ def set_papers(
         brief = Brief(instructions("grade"), (mask.apply("\n\n".join(parts)),), _shape(list(bugs), list(findings)))
         given_away = {label for label, bug in bugs.items() if gives_away(prompt, bug.title)}
         marks = {label: (keys[each.address], each.fingerprint) for label, each in findings.items()}
-        papers.append(Paper(Call.of(seat, brief.sha256, name, brief), bugs, marks, given_away))
+        papers.append(
+            Paper(Call.of(seat, brief.sha256, name, brief), bugs, marks, given_away if prompt.strip() else None)
+        )
     holds = "the key’s bugs, each run’s findings and its task prompt, with names masked"
     task = Grading(holds=holds, papers=papers, **terms)
     task.notes += task.warnings()
