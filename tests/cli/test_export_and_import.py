@@ -195,3 +195,26 @@ def test_a_spreadsheet_may_have_columns_of_its_own(contest, cli):
 def test_every_field_is_documented():
     manual = (Path(__file__).parents[2] / "docs" / "exports.md").read_text(encoding="utf-8")
     assert [name for name in Record.__struct_fields__ if f"`{name}`" not in manual] == []
+
+
+def test_a_copied_row_never_changes_the_finding_that_it_was_copied_from(contest, cli, tmp_path):
+    cli("label", contest, "run-1/F1", "real")
+    cli("export", contest, "-o", tmp_path / "out.csv")
+    header, row = (tmp_path / "out.csv").read_text().splitlines()
+    copy = row.replace("run-1/F1,real", "run-2/F1,not-a-bug")
+    assert "copy of line 2" in imported(cli, contest, f"{header}\n{row}\n{copy}\n", status=1).stderr
+    assert "never on run-2/F1" in imported(cli, contest, f"{header}\n{copy}\n", status=1).stderr
+    for verdict in ("unsure", "not-a-bug"):
+        imported(cli, contest, f"{header}\n{row.replace(',real,', f',{verdict},')}\n")
+        assert [each["verdict"] for each in exported(cli, contest)] == [verdict]
+
+
+@pytest.mark.parametrize("form", ["jsonl", "csv"])
+def test_a_link_to_an_unlabelled_finding_travels(contest, fresh, cli, tmp_path, form):
+    with opened(contest) as desk:
+        one, *_, four = desk.review.items
+        desk.label(one, Ruling("real"))
+        desk.write("Link", lambda pen: pen.same_bug([one, four]))
+    cli("export", contest, "-o", tmp_path / f"truth.{form}")
+    cli("import", fresh, tmp_path / f"truth.{form}")
+    assert json.loads(cli("score", fresh, "--json").stdout)["bugs"] == 1

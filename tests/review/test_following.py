@@ -92,3 +92,13 @@ def test_a_vote_for_an_unknown_finding_is_reported_and_not_counted(contest):
         (problem,) = desk.review.problems
     assert problem.path == "judges/judge-1.json"
     assert "run-1/F9" in problem.message
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("Reason 3", "Reason 3."), ("Reason 3", "Reworded"), ("judge-3", "Judge Three")]
+)
+def test_editing_a_ballot_after_a_renumbering_moves_no_vote(labelled, cli, old, new):
+    write_log(labelled / "run-1", entry(1, *BUTTON), entry(2, *PRICE))
+    ballot = labelled / "judges" / "judge-3.json"
+    ballot.write_text(ballot.read_text().replace(old, new))
+    assert queue(cli, labelled)["run-1/F1"] == "split"

@@ -46,3 +46,9 @@ def test_the_published_contest_has_one_split_and_three_design_calls(shared, cli)
     groups = list(queue(cli, shared / "cases" / "published-contest").items())
     assert groups[0] == ("run-5/F2", "split")
     assert [group for _, group in groups[1:6]] == ["design-intent"] * 3 + ["spot-check"] * 2
+
+
+def test_a_ballot_that_cannot_be_read_makes_no_panel_unanimous(tmp_path, cli):
+    contest = panel(tmp_path, "rrrn")
+    (contest / "judges" / "judge-4.json").write_text('{"judge": "judge-4", "vo')
+    assert queue(cli, contest) == {"run-1/F1": "incomplete"}

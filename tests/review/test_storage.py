@@ -2,15 +2,18 @@ import contextlib
 import shutil
 import sqlite3
 import subprocess
+from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from tests.contests import entry, small_contest, write_log
+from tests.contests import entry, small_contest, write_capture, write_log
 from tests.labels import by_finding
 from workbench.base import paths
+from workbench.operations.opening import opened
+from workbench.review.statements import Ruling
 from workbench.review.store import schema
 
 
@@ -126,3 +129,53 @@ def test_first_writes_from_several_processes_all_land(contest, cli):
     writers = [subprocess.Popen([*command, finding, "real"], stdout=subprocess.DEVNULL) for finding in findings]
     assert [writer.wait() for writer in writers] == [0] * 4
     assert list(by_finding(cli, contest)) == findings
+
+
+def test_a_journal_that_names_another_file_is_refused(contest, cli):
+    cli("label", contest, "run-1/F1", "real")
+    (contest / "review.db-journal").write_bytes(b"elsewhere" + bytes.fromhex("d9d505f920a163d7"))
+    assert "review.db-journal" in cli("queue", contest, status=1).stderr
+
+
+def test_reports_in_one_folder_keep_their_labels_apart(tmp_path, cli):
+    (tmp_path / "reports").mkdir()
+    reports = {tmp_path / "reports" / "alpha.md": "real", tmp_path / "reports" / "beta.md": "not-a-bug"}
+    for report in reports:
+        report.write_text(entry(1, "Same title", observed=report.stem))
+    for report, verdict in reports.items():
+        cli("label", report, "F1", verdict)
+    for report, verdict in reports.items():
+        assert [each["verdict"] for each in by_finding(cli, report).values()] == [verdict]
+
+
+def test_zips_that_share_a_run_are_two_contests_and_unpacking_keeps_the_labels(contest, cli, tmp_path):
+    first = Path(shutil.make_archive(tmp_path / "first", "zip", contest))
+    cli("label", first, "run-2/F1", "real")
+    write_capture(contest / "run-2", "extra", 9)
+    write_log(contest / "run-2", entry(1, "Days skip weekends", observed="Another night"))
+    second = Path(shutil.make_archive(tmp_path / "second", "zip", contest))
+    cli("label", second, "run-2/F1", "unsure")
+    shutil.unpack_archive(first, tmp_path / "unpacked")
+    for path, verdict in ((first, "real"), (second, "unsure"), (tmp_path / "unpacked", "real")):
+        assert [(each["verdict"], each["stale"]) for each in by_finding(cli, path).values()] == [(verdict, False)]
+
+
+def test_runs_reviewed_alone_under_one_name_keep_their_labels(tmp_path, cli):
+    (tmp_path / "contest").mkdir()
+    for name in ("run-1", "run-2"):
+        write_log(tmp_path / name / "output", entry(1, f"Found by {name}"))
+        cli("label", tmp_path / name / "output", "F1", "real")
+        (tmp_path / name / "output").rename(tmp_path / "contest" / name)
+    assert list(by_finding(cli, tmp_path / "contest")) == ["run-1/F1", "run-2/F1"]
+
+
+def test_a_database_replaced_while_open_gets_its_labels_back(contest, cli, tmp_path):
+    theirs = small_contest(tmp_path / "theirs")
+    for _ in range(5):
+        cli("label", theirs, "run-2/F1", "real")
+    with opened(contest) as desk:
+        one, two, *_ = desk.review.items
+        desk.label(one, Ruling("real"))
+        shutil.copy(theirs / "review.db", contest)
+        desk.label(two, Ruling("real"))
+    assert list(by_finding(cli, contest)) == ["run-1/F1", "run-1/F2", "run-2/F1"]

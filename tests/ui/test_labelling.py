@@ -1,6 +1,7 @@
 import shutil
 
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from tests.contests import entry, write_log
 from tests.labels import by_finding
@@ -140,6 +141,7 @@ def test_the_filter_narrows_the_queue_and_the_keys(sit_down, contest):
     trustee.type("zero")
     trustee.press("Return", "J")
     assert trustee.finding == "run-1/F1"
+    assert trustee.page.queue.list.rowHeight(2) == trustee.page.queue.list.rowHeight(1)
     assert "filter shows 2" in trustee.reads(trustee.page.queue)
 
 
@@ -162,3 +164,12 @@ def test_export_and_import_from_the_window(sit_down, contest, tmp_path):
     colleague.press("Ctrl+I")
     colleague.choose_file(tmp_path / "truth.jsonl")
     assert colleague.selection.item.label.ruling.verdict == "not-a-bug"
+
+
+def test_a_double_click_rules_on_one_finding(sit_down, contest, cli):
+    trustee = sit_down(contest)
+    button, window = trustee.page.verdict.buttons["real"], trustee.window
+    QTest.mouseDClick(
+        window.windowHandle(), Qt.MouseButton.LeftButton, pos=button.mapTo(window, button.rect().center())
+    )
+    assert list(by_finding(cli, contest)) == ["run-1/F2"]

@@ -1,6 +1,7 @@
 """Corrections, transcripts and ballots in prose."""
 
 import json
+import shutil
 
 import pytest
 from PySide6.QtCore import Qt
@@ -141,3 +142,12 @@ def test_a_blank_ballot_counts_when_it_comes_back(contest, cli, name):
     file.write_text(text)
     assert queue(cli, contest)["run-1/F1"] == "split"
     cli("ballot", contest, "-o", file, status=1)
+
+
+def test_an_export_brings_the_transcript_that_its_findings_come_from(bare_run, cli, tmp_path):
+    fresh = shutil.copytree(bare_run, tmp_path / "colleague" / "night")
+    cli("attach", bare_run, bare_run.parent / "session.jsonl")
+    cli("label", bare_run, "F1", "real")
+    ours = by_finding(cli, bare_run)
+    cli("import", fresh, tmp_path / "out.jsonl")
+    assert by_finding(cli, fresh) == ours

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.contests import small_contest
+from workbench.review.store import postgres
 from workbench.ui import session
 
 pytest_plugins = ["tests.postgres"]
@@ -26,3 +27,20 @@ def test_two_windows_see_one_anothers_labels(sit_down, contest, team, server, tm
     assert server.password not in first.reads() + first.window.status.facts.toolTip()
     first.quit()
     assert not [file for file in home.rglob("*") if file.is_file() and server.password.encode() in file.read_bytes()]
+
+
+def test_the_window_outlives_a_server_that_hangs(sit_down, contest, team, server, monkeypatch):
+    trustee = sit_down(contest, f"{team}&connect_timeout=2")
+    trustee.press("1")
+    finding, capture = trustee.finding, trustee.capture
+    with monkeypatch.context() as patch, server.hung():
+        patch.setattr(postgres, "SILENCE", 0.1)
+        trustee.wait(lambda: not trustee.session.jobs.idle)
+        trustee.press("Left")
+        assert trustee.capture != capture and not trustee.window.banner.isVisible()
+        trustee.wait(trustee.window.banner.isVisible)
+        trustee.press("1")
+        assert "Nothing was saved" in trustee.reads() and trustee.finding == finding
+    trustee.wait(lambda: "reached again" in trustee.reads())
+    trustee.press("1")
+    assert trustee.session.review.find(finding).label

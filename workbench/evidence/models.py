@@ -13,6 +13,7 @@ Integrity = Literal["ok", "altered", "missing", "unlisted", "unchecked"]
 Order = Literal["sequence", "actions", "names", "log", "modified"]
 Do = Literal["tap", "swipe", "text", "key", "button", "launch", "terminate", "open-url", "wait", "capture"]
 Point = tuple[float, float]
+FIELDS = ("observed", "hypothesis", "verification", "verdict")
 
 
 class Problem(Struct, frozen=True):
@@ -34,6 +35,10 @@ class Capture(Struct, frozen=True, gc=False):
     checksums: tuple[tuple[str, str], ...] = ()  # (path, SHA-256) as the run lists them.
     integrity: Integrity = "unchecked"
     damage: str = ""  # Which file is altered or missing.
+
+    @property
+    def damaged(self) -> bool:
+        return self.integrity in ("altered", "missing")
 
 
 class Target(Struct, frozen=True, omit_defaults=True):

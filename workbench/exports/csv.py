@@ -14,8 +14,8 @@ from workbench.evidence.table import as_cell, from_cell, read_table
 from workbench.exports.truth import Progress, Truth
 from workbench.review.records import Record
 
-COLUMNS = [name for name in Record.__struct_fields__ if name not in ("identity", "files")]
-_STRUCTURES = {"spot", "evidence", "proofs", "related", "supersedes"}
+COLUMNS = [name for name in Record.__struct_fields__ if name not in ("identity", "transcript", "files")]
+_STRUCTURES = {"spot", "evidence", "proofs", "related", "linked", "supersedes"}
 # What reading a table would change or trim is written as Excel's own files write it: _x000D_.
 _FRAGILE = re.compile(r"[\x00-\x08\x0b-\x1f\ufeff]|\s\Z|_(?=x[0-9A-F]{4})")
 _ENCODED = re.compile(r"_x(?!D[89A-F])([0-9A-F]{4})_")

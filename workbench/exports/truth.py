@@ -10,13 +10,12 @@ from typing import NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from workbench.evidence.leaks import Mask
-from workbench.evidence.models import Capture, Finding, Identity
+from workbench.evidence.models import FIELDS, Capture, Finding, Identity
 from workbench.review.items import Item, Label
-from workbench.review.records import Record, records
+from workbench.review.records import Record, Records
 from workbench.review.review import Review
 
 T = TypeVar("T")
-_ENTRIES = ("observed", "hypothesis", "verification", "verdict")
 
 
 class Progress(NamedTuple):
@@ -48,9 +47,10 @@ class Truth:
 
     def records(self, blob: Callable[[str], bytes | None]) -> Iterator[tuple[Progress, Record]]:
         """One at a time, since the captures of all the proofs need not fit in memory."""
+        records = Records(self.review, blob)
         items = [*self.review.items.values(), *self.review.orphans()]
         for progress, item in counting([item for item in items if item.labels or self.provisional]):
-            for record in records(self.review, item, blob, self.identity(item.finding)):
+            for record in records.of(item, self.identity(item.finding)):
                 yield progress, record
 
     def pictured(self, item: Item, most: int) -> list[Capture]:
@@ -79,14 +79,14 @@ def counting(things: Sequence[T]) -> Iterator[tuple[Progress, T]]:
 
 def entries(finding: Finding) -> dict[str, str]:
     """What the agent wrote, by the field's name."""
-    return {name.capitalize(): text for name in _ENTRIES if (text := getattr(finding, name).strip())}
+    return {name.capitalize(): text for name in FIELDS if (text := getattr(finding, name).strip())}
 
 
 def masked(review: Review, mask: Mask) -> Review:
     """A copy in which no agent gives itself away in a finding."""
 
     def hidden(finding: Finding) -> Finding:
-        return replace(finding, **{name: mask.apply(getattr(finding, name)) for name in ("title", *_ENTRIES)})
+        return replace(finding, **{name: mask.apply(getattr(finding, name)) for name in ("title", *FIELDS)})
 
     review = copy.copy(review)
     review.items = {key: replace(item, finding=hidden(item.finding)) for key, item in review.items.items()}

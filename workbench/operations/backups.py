@@ -9,6 +9,7 @@ from workbench.base import paths
 from workbench.base.errors import WorkbenchError
 from workbench.base.files import replacing, write_whole
 from workbench.review.keys import digest
+from workbench.review.store.journal import refuse_foreign_journal
 
 DAYS_KEPT = 7
 
@@ -26,6 +27,7 @@ def _folder(file: Path) -> Path:
 
 
 def _open(file: Path) -> contextlib.closing[sqlite3.Connection]:
+    refuse_foreign_journal(file)
     return contextlib.closing(sqlite3.connect(f"{file.as_uri()}?mode=rw", uri=True))
 
 
@@ -40,7 +42,7 @@ def _damaged(file: Path) -> bool:
 
 def back_up(file: Path) -> None:
     """One copy a day, brought up to date. Failing to make it costs no label, so it is not reported."""
-    with contextlib.suppress(OSError, sqlite3.Error):
+    with contextlib.suppress(OSError, sqlite3.Error, WorkbenchError):
         if not _damaged(file):
             _folder(file).mkdir(parents=True, exist_ok=True)
             with replacing(_folder(file) / f"{date.today()}.db") as scratch, _open(file) as db:

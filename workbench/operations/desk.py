@@ -4,6 +4,7 @@ import getpass
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.evidence.models import Contest
 from workbench.operations import backups, storage
 from workbench.review import words
-from workbench.review.events import Event, new_event, new_id
+from workbench.review.events import IMPORTED, Event, new_event, new_id
 from workbench.review.gestures import Pen
 from workbench.review.ledger import Gesture, Ledger
 from workbench.review.proofs import Proof
@@ -25,12 +26,19 @@ def reviewer_name() -> str:
     return os.environ.get("WORKBENCH_REVIEWER") or settings.read("reviewer", str, "") or getpass.getuser()
 
 
+class News(NamedTuple):
+    contest_id: str | None
+    known: tuple[int, str]  # How many events were already known, and the id of the last.
+    events: list[Event]
+    replaced: bool = False  # The store no longer begins with those, and `events` is the whole of it.
+
+
 class Desk:
     def __init__(self, contest: Contest, url: str | None = None) -> None:
         self.url = url
         self.reviewer = reviewer_name()
         self.database = storage.choose_database(contest.layout, url)
-        self._wrote = False
+        self._writer = self._unbacked = False
         try:
             self._load(contest)
         except WorkbenchError as error:
@@ -42,12 +50,11 @@ class Desk:
     def _load(self, contest: Contest) -> None:
         self._id = storage.stored_id(self.database, contest)
         events = self.database.events(self._id) if self._id else []
-        self._length = len(events)
-        self._others = [] if self.url else storage.other_databases(contest.layout, self.database)
-        written = {event.id for event in events}
-        brought = (e for db in self._others if (there := storage.stored_id(db, contest)) for e in db.events(there))
+        self._known = (len(events), events[-1].id if events else "")
+        elsewhere = [] if self.url else storage.kept_elsewhere(contest, self.database)
+        self._others = [database for database, _ in elsewhere]
         # Labels that were kept elsewhere show at once, and are copied here with the next write.
-        self._brought = list({event.id: event for event in brought if event.id not in written}.values())
+        self._brought = _without((event for _, kept in elsewhere for event in kept), events)
         self.review = Review(contest, Ledger([*events, *self._brought]))
 
     @property
@@ -64,46 +71,68 @@ class Desk:
     def adopt(self, review: Review) -> None:
         review.apply(self.review.ledger.events.values())  # Whatever was written while it was being made.
         self.review = review
-        self.refresh()
 
     def refresh(self) -> bool:
         """Take in what other windows, commands and colleagues have written. Returns whether there was any."""
-        self._id = self._id or storage.stored_id(self.database, self.review.contest)
-        events = self.database.events(self._id, self._length) if self._id else []
-        self._length += len(events)
-        if self._brought and events:
-            written = {event.id for event in events}
-            self._brought = [event for event in self._brought if event.id not in written]
-        return self.review.apply(events)
+        return self.take(self.fetch())
 
-    def write(self, name: str, draft: Callable[[Pen], Iterable[Event]], blobs: Iterable[bytes] = ()) -> list[Event]:
+    def fetch(self) -> News:
+        """The half of `refresh` that waits on the store. It changes nothing, so any thread may call it."""
+        known = length, last = self._known
+        contest_id = self._id or storage.stored_id(self.database, self.review.contest)
+        events = self.database.events(contest_id, max(length - 1, 0)) if contest_id else []
+        if contest_id and length and [event.id for event in events[:1]] != [last]:
+            return News(contest_id, known, self.database.events(contest_id), replaced=True)
+        return News(contest_id, known, events[1:] if length else events)
+
+    def take(self, news: News) -> bool:
+        """The other half. News that a write has overtaken is dropped: that write took it in."""
+        if news.known != self._known:
+            return False
+        self._id = self._id or news.contest_id
+        if news.replaced:  # By a colleague's copy, say. What it lacks is put back with the next write.
+            self._known, self._brought = (0, ""), list(self.review.ledger.events.values())
+        if news.events:
+            self._known = self._known[0] + len(news.events), news.events[-1].id
+            self._brought = _without(self._brought, news.events)
+        return self.review.apply(news.events)
+
+    def write(
+        self, name: str, draft: Callable[[Pen], Iterable[Event]], blobs: Iterable[bytes] = (), *, imported: bool = False
+    ) -> list[Event]:
         """One gesture: one transaction and one undo step, on disk when this returns.
 
         `draft` is called once other writers are held off and their work is taken in. If it raises, nothing is written.
         """
         self.refresh()
-        contest_id = self._id or storage.new_id(self.review.contest)
+        contest_id = self._id or storage.new_id(self.database, self.review.contest)
         with self.database.writing(contest_id) as transaction:
             self._id = contest_id
-            if transaction.length < self._length:
-                raise WorkbenchError(f"{self.database} was replaced while it was open. Open the contest again.")
-            if transaction.length > self._length:
+            if transaction.length != self._known[0]:
                 self.refresh()
             pen = Pen(self.review, self.reviewer)
-            drafted = list(draft(pen))
-            anchors = [pen.add(*each) for each in self.review.unwritten] if drafted else []
-            gesture = {"gesture": new_id(), "gesture_name": name, "author": self.reviewer}
-            events = [replace(event, **gesture) for event in (*anchors, *drafted)]
+            drafted, anchors = list(draft(pen)), [pen.add(*each) for each in self.review.unwritten]
+            gesture = IMPORTED + new_id()[1:] if imported else new_id()
+            events = [
+                replace(each, gesture=gesture, gesture_name=name, author=self.reviewer) for each in anchors + drafted
+            ]
             proofs = (event.read(Proof) for event in self._brought if event.kind == "proof" and event.data != "null")
             transaction.add(self._brought, filter(None, (self.blob(name) for proof in proofs for name in proof.blobs)))
             transaction.add(events, blobs)
-        if not self._length and not self.travels and not self.url:
-            storage.note_kept_apart(self.review.contest.layout)
-        self._length, self._brought, self._wrote = transaction.length, [], True
+        if not self._writer and not self.travels:
+            storage.note_id(self.database, self.review.contest.layout, contest_id)
+        if added := self._brought + events:
+            self._known = transaction.length, added[-1].id
+        self._brought, self._writer, self._unbacked = [], True, True
         if anchors:
             self.review.anchored(events[: len(anchors)])
         self.review.apply(events)
         return events[len(anchors) :]
+
+    @property
+    def behind(self) -> bool:
+        """Whether a store that has been written to lacks something: runs read since, or events that it has lost."""
+        return self._writer and bool(self._brought or self.review.unwritten)
 
     def label(self, key: str, ruling: Ruling) -> None:
         item = self.review.items[key]
@@ -131,10 +160,17 @@ class Desk:
 
     def back_up(self) -> None:
         """If there is anything new to keep. It only waits on the disk, so any thread may call it."""
-        if self._wrote and isinstance(self.database.place, Path):
-            self._wrote = False
+        if self._unbacked and isinstance(self.database.place, Path):
+            self._unbacked = False
             backups.back_up(self.database.place)
 
     def close(self) -> None:
         self.back_up()
         self.database.close()
+
+
+def _without(events: Iterable[Event], others: Iterable[Event]) -> list[Event]:
+    by_id = {event.id: event for event in events}
+    for other in others if by_id else ():
+        by_id.pop(other.id, None)
+    return list(by_id.values())

@@ -67,7 +67,7 @@ def ballot_obstacle(review: Review) -> str:
         return f"{layout.name} was opened from a zip, which cannot take a ballot. Unpack it, and open the folder."
     bundled = judges.parent.resolve() == paths.sample().resolve()
     place = judges if os.path.lexists(judges) else judges.parent
-    if bundled or place.is_symlink() or not place.is_dir() or not storage._writable(place):
+    if bundled or place.is_symlink() or not place.is_dir() or not storage.writable(place):
         return (
             f"{layout.name} cannot take a ballot: it is the bundled sample, or {judges} cannot be written to. "
             "Copy it and open the copy. `workbench sample DIR` copies the sample."

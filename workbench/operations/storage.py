@@ -7,11 +7,16 @@ from pathlib import Path
 from workbench.base import paths, settings
 from workbench.evidence.models import Contest, Layout
 from workbench.review import keys
+from workbench.review.events import Event
 from workbench.review.store.database import Database
 
 
 def own_file(layout: Layout) -> Path:
     return Path(layout.root, "review.db")
+
+
+def _user_file() -> Path:
+    return paths.home() / "labels.db"
 
 
 def choose_database(layout: Layout, url: str | None) -> Database:
@@ -21,55 +26,82 @@ def choose_database(layout: Layout, url: str | None) -> Database:
     root, own = Path(layout.root), own_file(layout)
     bundled = root.resolve() == paths.sample().resolve()
     # A link would have us write to a file outside the contest.
-    usable = not own.is_symlink() and _writable(root) and (_writable(own) or not own.exists())
+    usable = not own.is_symlink() and writable(root) and (writable(own) or not own.exists())
     return Database(own if usable and not bundled and not layout.packed else _user_file())
 
 
-def other_databases(layout: Layout, chosen: Database) -> list[Database]:
-    """Where else the contest may have labels: in a folder that cannot take more, in runs that were reviewed alone,
-    and in user data, from a time when the folder could not be written to."""
-    files = [own_file(layout), *(Path(run.folder, "review.db") for run in layout.runs)]
-    files = [file for file in dict.fromkeys(files) if file.is_file() and file.resolve().is_relative_to(layout.root)]
-    files += [_user_file()] if settings.read("kept-apart", bool, False, about=layout.root) else []
-    return [Database(file) for file in files if file != chosen.place]
-
-
-def note_kept_apart(layout: Layout) -> None:
-    with contextlib.suppress(OSError):
-        settings.write("kept-apart", True, about=layout.root)
-
-
-def _user_file() -> Path:
-    return paths.home() / "labels.db"
-
-
-def _writable(path: Path) -> bool:
+def writable(path: Path) -> bool:
     # The mode is looked at too, since `access` lets root write anywhere.
     return os.access(path, os.W_OK) and bool(path.stat().st_mode & 0o222)
 
 
+def kept_elsewhere(contest: Contest, chosen: Database) -> list[tuple[Database, list[Event]]]:
+    """Labels that the contest has outside the chosen database: in a folder that cannot take more, in runs that were
+    reviewed alone, and in user data from when this folder was read-only or a zip."""
+    layout, user = contest.layout, Database(_user_file())
+    files = dict.fromkeys([own_file(layout), *(Path(run.folder, "review.db") for run in layout.runs)])
+    inside = (file for file in files if file.is_file() and file.resolve().is_relative_to(layout.root))
+    found = [(db, stored_id(db, contest)) for db in map(Database, inside) if db.place != chosen.place]
+    unzipped = settings.read("zipped", list[str], []) if chosen.place != user.place else []
+    if chosen.place != user.place and (_noted_id(user, layout) or unzipped):
+        there = stored_id(user, contest)
+        found.append((user, there if there in (_noted_id(user, layout), *unzipped) else None))
+    return [(database, database.events(there)) for database, there in found if there]
+
+
+def note_id(database: Database, layout: Layout, contest_id: str) -> None:
+    """For a database that holds other contests too: which of them this folder was."""
+    with contextlib.suppress(OSError):
+        settings.write("contest-id", contest_id, about=f"{database}\n{layout.root}")
+        if layout.packed:
+            settings.write("zipped", [*{*settings.read("zipped", list[str], []), contest_id}])
+
+
+def _noted_id(database: Database, layout: Layout) -> str:
+    return settings.read("contest-id", str, "", about=f"{database}\n{layout.root}")
+
+
 def stored_id(database: Database, contest: Contest) -> str | None:
     """The id under which a database already holds this contest."""
-    stored = database.contests()
+    stored, place, report = database.contests(), database.place, _report_id(contest.layout)
+    travelling = isinstance(place, Path) and place.name == "review.db" and place.is_relative_to(contest.layout.root)
     if contest.rules.id in stored:
         return contest.rules.id
-    place = database.place
-    travelling = isinstance(place, Path) and place.name == "review.db" and place.is_relative_to(contest.layout.root)
-    if travelling and len(stored) == 1:
+    if travelling and report in stored:
+        return report
+    if travelling and len(stored) == 1 and not report:
         return stored[0]
     # Ids that we made start with `~`. One that a person gave names another contest, however alike the two are.
     made = [each for each in stored if each.startswith("~")]
-    signs = {sign for run in contest.runs if made for sign in keys.run_signs(run)}
-    best, most = None, 0
-    for candidate in made:
-        known = {sign for run in keys.known_runs(database.rosters(candidate)).values() for sign in run.signs}
-        if (shared := len(signs & known)) > most and keys.alike(shared, len(signs), len(known)):
-            best, most = candidate, shared
-    return best
+    now = {run.id: keys.run_signs(run) for run in contest.runs if made}
+    noted = _noted_id(database, contest.layout) if made else ""
+    likeness = {each: _likeness(now, database.rosters(each), noted=each == noted) for each in made}
+    return max(filter(likeness.__getitem__, made), key=likeness.__getitem__, default=None)
 
 
-def new_id(contest: Contest) -> str:
+def _likeness(now: dict[str, set[str]], rosters: list[Event], *, noted: bool) -> int:
+    """How many signs a stored contest shares with this one; 0 if it is another contest."""
+    then = {run.name: run.signs for run in keys.known_runs(rosters).values()}
+    ours, theirs = set().union(*now.values()), set().union(*then.values())
+    shared = len(ours & theirs)
+    # Two contests can share a run, such as a baseline. They then differ wholly in another of the same name.
+    clash = any(not now[name] & theirs and not then[name] & ours for name in now.keys() & then.keys())
+    return shared if noted or (keys.alike(shared, len(ours), len(theirs)) and not clash) else 0
+
+
+def _report_id(layout: Layout) -> str:
+    """Reports that share a folder share its database, and each is a contest of its own."""
+    return f"~{keys.digest('report', layout.runs[0].report)}" if layout.runs[0].report else ""
+
+
+def new_id(database: Database, contest: Contest) -> str:
     """From what the contest holds, so that every copy of it arrives at the same one."""
-    return contest.rules.id or "~" + keys.digest(
-        *sorted(sign for run in contest.runs[:1] for sign in keys.run_signs(run))
-    )
+    if contest.rules.id:
+        return contest.rules.id
+    if database.place == own_file(contest.layout) and (report := _report_id(contest.layout)):
+        return report
+    # Only the first run, since a large contest can be labelled before the others are read.
+    first = "~" + keys.digest(*sorted(keys.run_signs(contest.runs[0])))
+    if first not in database.contests() or stored_id(database, contest) == first:
+        return first
+    return "~" + keys.digest(first, *sorted(sign for run in contest.runs for sign in keys.run_signs(run)))

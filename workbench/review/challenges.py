@@ -70,7 +70,7 @@ def _open(event: Event, item: Item, trustee: str) -> Standing:
     own = [
         (each, proof)
         for each, proof in ran
-        if proof.answers == event.id and each.reviewer == trustee and not each.gesture_name.startswith("Import")
+        if proof.answers == event.id and each.reviewer == trustee and not each.imported
     ]
     if not own:
         if item.panel == "design-intent" or (item.label and item.label.ruling.reason == "as-designed"):

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 T = TypeVar("T")
+IMPORTED = "i"  # Begins the id of an import's gesture, as it begins no UUID.
 
 
 class Event(Struct, frozen=True, gc=False):
@@ -24,6 +25,11 @@ class Event(Struct, frozen=True, gc=False):
     gesture: str = ""  # Events of one gesture are written together and undone together.
     gesture_name: str = ""
     author: str = ""  # Who made the gesture. For an imported event, the importer.
+
+    @property
+    def imported(self) -> bool:
+        """Its reviewer and time are then only what a file said."""
+        return self.gesture.startswith(IMPORTED)
 
     def read(self, kind: type[T]) -> T:
         return msgspec.json.decode(self.data, type=kind)

@@ -12,4 +12,5 @@ SHAPES: dict[str, type] = {
     "correction": Correction,
     "bug": str,
     "family": str,
+    "ticket": str,
 }

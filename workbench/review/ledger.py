@@ -10,7 +10,7 @@ from workbench.review.events import Event
 T = TypeVar("T")
 
 # Facts, not choices: undo leaves them be. Nobody can take back having seen the identities.
-PERMANENT = frozenset({"roster", "binding", "pin", "unblind"})
+PERMANENT = frozenset({"roster", "binding", "pin", "unblind", "consult"})
 
 
 @dataclass

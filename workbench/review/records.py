@@ -1,5 +1,6 @@
 """A label as it leaves the store: readable on its own, and whole enough to be imported again."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any
 
@@ -38,6 +39,16 @@ class Statement(Struct, frozen=True):
         return Event(self.id, self.kind, subject, data, self.supersedes, self.reviewer, self.time)
 
 
+class Linked(Struct, frozen=True):
+    """A finding that has no label, and so no record, and is the same bug as one that has."""
+
+    finding: str
+    title: str
+    key: str
+    fingerprint: str
+    related: tuple[Statement, ...]
+
+
 class Record(Struct, frozen=True):
     """One line of an export. docs/exports.md describes each field. An import needs only the first two."""
 
@@ -64,25 +75,49 @@ class Record(Struct, frozen=True):
     evidence: dict[str, str] = field(default_factory=dict)
     proofs: tuple[Statement, ...] = ()
     related: tuple[Statement, ...] = ()
+    linked: tuple[Linked, ...] = ()
     id: EventId = ""
     supersedes: tuple[EventId, ...] = ()
     key: str = ""
     fingerprint: str = ""
     version: int = VERSION
     identity: Identity | UnsetType = UNSET
+    transcript: Statement | None = None
     files: dict[str, bytes] = field(default_factory=dict)
 
 
-def records(
-    review: Review, item: Item, blob: Callable[[str], bytes | None], identity: Identity | None
-) -> Iterator[Record]:
-    """One for each current label on a finding or, where there is none, one for the panel's provisional vote."""
-    about = _about_finding(review, item)
-    about["identity"] = identity or UNSET
-    for label in item.labels:
-        yield Record(**about, **_about_label(review, item, label, blob))
-    if item.provisional in ("real", "not-a-bug"):
-        yield Record(verdict=item.provisional, basis="panel", **about)
+class Records:
+    """Makes a review's records. What several of them share goes with the first."""
+
+    def __init__(self, review: Review, blob: Callable[[str], bytes | None]) -> None:
+        self._review, self._blob = review, blob
+        self._transcripts = {run: review.ledger.current("transcript", key) for run, key in review.run_keys.items()}
+        self._unlabelled: dict[str, list[Linked]] = defaultdict(list)
+        for item in review.items.values():
+            if item.bug and not item.labels:
+                finding = item.finding
+                linked = Linked(finding.address, finding.title, item.key, finding.fingerprint, _related(review, item))
+                self._unlabelled[item.bug].append(linked)
+
+    def of(self, item: Item, identity: Identity | None) -> Iterator[Record]:
+        """One for each current label on a finding or, where there is none, one for the panel's provisional vote."""
+        about = _about_finding(self._review, item)
+        about["identity"] = identity or UNSET
+        for label in item.labels:
+            transcript = self._transcripts.pop(item.finding.run, None)
+            yield Record(
+                **about,
+                **_about_label(self._review, item, label, self._blob),
+                linked=tuple(self._unlabelled.pop(item.bug, ())),
+                transcript=Statement.of(transcript[-1]) if transcript else None,
+            )
+        if item.provisional in ("real", "not-a-bug"):
+            yield Record(verdict=item.provisional, basis="panel", **about)
+
+
+def _related(review: Review, item: Item) -> tuple[Statement, ...]:
+    kinds = (kind for kind in SHAPES if kind not in ("proof", "family"))
+    return tuple(Statement.of(each) for kind in kinds for each in review.ledger.current(kind, item.key))
 
 
 def _about_finding(review: Review, item: Item) -> dict[str, Any]:
@@ -103,8 +138,7 @@ def _about_finding(review: Review, item: Item) -> dict[str, Any]:
 
 def _about_label(review: Review, item: Item, label: Label, blob: Callable[[str], bytes | None]) -> dict[str, Any]:
     ledger, event = review.ledger, label.event
-    kinds = (kind for kind in SHAPES if kind not in ("proof", "family"))
-    related = [each for kind in kinds for each in ledger.current(kind, item.key)]
+    of_bug = map(Statement.of, ledger.current("family", item.bug_id))
     blobs = (name for proof in item.proofs for name in proof.read(Proof).blobs)
     return dict(
         **msgspec.structs.asdict(label.ruling),
@@ -116,6 +150,6 @@ def _about_label(review: Review, item: Item, label: Label, blob: Callable[[str],
         stale=item.is_stale(label),
         disputed=item.group == "disputed",
         proofs=tuple(map(Statement.of, item.proofs)),
-        related=tuple(map(Statement.of, [*related, *ledger.current("family", item.bug_id)])),
+        related=(*_related(review, item), *of_bug),
         files={name: data for name in blobs if (data := blob(name)) is not None},
     )

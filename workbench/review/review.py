@@ -1,12 +1,11 @@
 """A contest and its ledger put together: every finding with its key, votes, labels and place in the queue."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from workbench.base.errors import WorkbenchError
-from workbench.evidence.models import Ballot, Capture, Contest, Finding, Problem, Run, Vote
+from workbench.evidence.models import Capture, Contest, Finding, Problem, Run, Vote
 from workbench.evidence.vocabulary import address
 from workbench.review import keys
 from workbench.review.additions import corrected, placed
@@ -14,13 +13,11 @@ from workbench.review.events import Event
 from workbench.review.items import Item, current_labels
 from workbench.review.learning import LearnedOrder
 from workbench.review.ledger import Ledger
+from workbench.review.panel import Panel
 from workbench.review.queue import Group, panel_groups
 from workbench.review.sections import Sections
 from workbench.review.statements import Addition, Correction
-from workbench.review.votes import Addresses, Binding, bind, place_votes
-
-if TYPE_CHECKING:
-    from workbench.review.prose import Paper
+from workbench.review.votes import Addresses
 
 # Events of these kinds change which findings there are or who voted on them. Others change only their subject.
 STRUCTURAL = frozenset({"roster", "binding", "addition", "transcript", "match", "answer"})
@@ -44,12 +41,13 @@ class Review:
         self._positions: dict[str, dict[str, int]] = {}
         self.as_read = dict(self._findings(known))  # By key, in log order, before corrections.
         self._addresses = {address(finding.address): key for key, finding in self.as_read.items()}
-        self.ballots: list[Ballot] = []  # With the runs in their rankings named as they are now.
-        self._vote_problems: list[Problem] = []
-        votes = self._votes()
-        panel = panel_groups(votes, len(self.ballots))
-        self.items = {key: self._item(key, self.as_read[key], tuple(cast), panel[key]) for key, cast in votes.items()}
-        self._learned = LearnedOrder(list(panel), self.items, [ballot.judge for ballot in self.ballots])
+        panel = Panel(self.contest, self.ledger, Addresses(self._addresses, self.run_keys), self._corrected)
+        self.ballots, self.papers, self._vote_problems = panel.ballots, panel.papers, panel.problems
+        self.unwritten += panel.unwritten
+        votes = {key: tuple(panel.votes.get(key, ())) for key in self.as_read}
+        groups = panel_groups(votes, panel.seats)
+        self.items = {key: self._item(key, finding, votes[key], groups[key]) for key, finding in self.as_read.items()}
+        self._learned = LearnedOrder(list(groups), self.items, [ballot.judge for ballot in self.ballots])
         self._sections: Sections | None = None
         self._by_run: dict[str, list[str]] = {run: [] for run in self.runs}
         for key, finding in self.as_read.items():
@@ -83,44 +81,8 @@ class Review:
                 yield key, replace(finding, id=f"{finding.id}-{key[:4]}") if finding.id in taken else finding
                 taken.add(finding.id)
 
-    def _votes(self) -> dict[str, list[Vote]]:
-        votes: dict[str, list[Vote]] = {key: [] for key in self.as_read}
-        names = {key: name for name, key in self.run_keys.items()}
-        for ballot in self.contest.ballots:
-            earlier = self.ledger.latest("binding", ballot.judge, Binding) or Binding()
-            binding = bind(ballot, earlier, Addresses(self._addresses, self.run_keys))
-            if binding != earlier:
-                self.unwritten.append(("binding", ballot.judge, binding))
-            landed, problems = place_votes(ballot, binding, votes)
-            self._vote_problems += problems
-            for key, vote in landed.items():
-                votes[key].append(vote)
-            ranking = tuple(names[key] for key in binding.runs.values() if key in names)
-            self.ballots.append(replace(ballot, ranking=ranking))
-        for paper in self._read_prose():
-            for key, vote in paper.votes.items():
-                votes[key].append(vote)
-            self.ballots.append(paper.ballot)
-        return votes
-
-    def _read_prose(self) -> "list[Paper]":
-        """Findings are proposed from all the runs, so it waits until all are read."""
-        self.papers: list[Paper] = []
-        for path, text in self.contest.prose if self.contest.complete else ():
-            from workbench.review import prose
-
-            findings = {key: self._item(key, finding).finding for key, finding in self.as_read.items()}
-            paper = prose.Paper(path, text, self.contest.runs, findings, self.ledger)
-            counted = (*self.ballots, *(each.ballot for each in self.papers))
-            if other := next((each.path for each in counted if address(each.judge) == address(paper.judge)), None):
-                self._vote_problems.append(
-                    Problem(path, f"{paper.judge} also has {other}, which is counted in its place.")
-                )
-                continue
-            self._vote_problems += paper.problems()
-            self.unwritten += paper.pins
-            self.papers += [paper] if paper.matches else []
-        return self.papers
+    def _corrected(self) -> dict[str, Finding]:
+        return {key: self._item(key, finding).finding for key, finding in self.as_read.items()}
 
     def _item(self, key: str, finding: Finding, votes: tuple[Vote, ...] = (), panel: Group = "unjudged") -> Item:
         ledger = self.ledger
@@ -197,7 +159,8 @@ class Review:
             for entry in (run.entries[key] for key in sorted(lost) if key in run.entries)
         }
         for key in sorted(lost - last_seen.keys()):
-            last_seen[key] = self.ledger.history("addition", key)[-1].read(Addition).finding
+            added = [each.read(Addition).finding for each in self.ledger.history("addition", key)]
+            last_seen[key] = added[-1] if added else Finding("?", "?", "A finding that the store has no record of")
         return [
             replace(self._item(key, finding), orphan=True)
             for key, finding in last_seen.items()

@@ -1,5 +1,6 @@
 """Ties each vote to a finding's key, so that it stays with the finding that the judge saw."""
 
+import string
 import zlib
 from collections import defaultdict
 from collections.abc import Container, Mapping
@@ -10,12 +11,21 @@ from msgspec import Struct, field
 from workbench.evidence.models import Ballot, Problem, Vote
 from workbench.evidence.vocabulary import address
 
+_PUNCTUATION = (string.punctuation + string.whitespace).encode()
+
+
+class Bound(NamedTuple):
+    key: str
+    vote: str
+    reason: int  # A checksum of its words; 0 for none.
+
 
 class Binding(Struct, frozen=True):
     """A `binding` event, on a judge's name: what the ballot's addresses meant when it was first seen."""
 
-    votes: dict[str, tuple[str, int]] = field(default_factory=dict)  # Address: the key, and a stamp of the vote.
+    votes: dict[str, Bound] = field(default_factory=dict)  # By normal address.
     runs: dict[str, str] = field(default_factory=dict)  # Name in the ranking: the run's key.
+    path: str = ""
 
 
 class Addresses(NamedTuple):
@@ -25,21 +35,36 @@ class Addresses(NamedTuple):
     runs: Mapping[str, str]  # Keys by name.
 
 
+def earlier_binding(ballot: Ballot, bindings: Mapping[str, Binding], judges: Container[str]) -> Binding:
+    """The judge's own, or else that of a judge who has gone from the same file: the name was respelled."""
+    gone = (each for judge, each in bindings.items() if judge not in judges and each.path == ballot.path)
+    return bindings.get(ballot.judge) or max(gone, key=lambda each: _fit(ballot, each.votes), default=Binding())
+
+
 def bind(ballot: Ballot, earlier: Binding, now: Addresses) -> Binding:
-    """A ballot that is the one seen before keeps its meaning. One written anew means today's addresses."""
-    stamps = {address(vote.finding): _stamp(vote) for vote in ballot.votes}
-    by_key = dict(earlier.votes.values())
-    as_then = sum(place in earlier.votes and earlier.votes[place][1] == stamp for place, stamp in stamps.items())
-    as_now = sum(by_key.get(now.findings.get(place, "")) == stamp for place, stamp in stamps.items())
-    if as_then < as_now or 2 * as_then < min(len(stamps), len(earlier.votes)):
-        earlier = Binding()
+    """A ballot keeps the meaning that it had, unless it reads better as written anew for today's addresses."""
+    if any(now.findings.get(place, bound.key) != bound.key for place, bound in earlier.votes.items()):
+        by_key = {bound.key: bound for bound in earlier.votes.values()}
+        as_now = _fit(ballot, {place: by_key[key] for place, key in now.findings.items() if key in by_key})
+        as_then = _fit(ballot, earlier.votes)
+        # Where both fit alike, reasons that are all new show that the judge has been asked again.
+        if as_then < as_now or (as_then == as_now and not as_then[1] and any(vote.reason for vote in ballot.votes)):
+            earlier = Binding()
     votes = {
-        place: (key, stamp)
-        for place, stamp in stamps.items()
-        if (key := earlier.votes[place][0] if place in earlier.votes else now.findings.get(place))
+        place: Bound(key, vote.vote, _stamp(vote.reason))
+        for vote in ballot.votes
+        for place in [address(vote.finding)]
+        if (key := earlier.votes[place].key if place in earlier.votes else now.findings.get(place))
     }
     runs = {name: key for name in ballot.ranking if (key := earlier.runs.get(name) or now.runs.get(name))}
-    return Binding(votes, runs)
+    return Binding(votes, runs, ballot.path)
+
+
+def _fit(ballot: Ballot, expected: Mapping[str, Bound]) -> tuple[int, int]:
+    """How many of a ballot's votes and reasons are as expected at their addresses, and how many of its reasons."""
+    pairs = [(vote, bound) for vote in ballot.votes if (bound := expected.get(address(vote.finding)))]
+    reasons = sum(bool(bound.reason) and _stamp(vote.reason) == bound.reason for vote, bound in pairs)
+    return reasons + sum(vote.vote == bound.vote for vote, bound in pairs), reasons
 
 
 def place_votes(ballot: Ballot, binding: Binding, keys: Container[str]) -> tuple[dict[str, Vote], list[Problem]]:
@@ -52,7 +77,7 @@ def place_votes(ballot: Ballot, binding: Binding, keys: Container[str]) -> tuple
         problems.append(Problem(ballot.path, f"{line}{vote.judge}'s vote on {vote.finding} is not counted: {why}"))
 
     for vote in ballot.votes:
-        key, _ = binding.votes.get(address(vote.finding), ("", 0))
+        key, *_ = binding.votes.get(address(vote.finding), ("",))
         if key in keys:
             landed[key].append(vote)
         else:
@@ -63,5 +88,5 @@ def place_votes(ballot: Ballot, binding: Binding, keys: Container[str]) -> tuple
     return {key: votes[0] for key, votes in landed.items() if len(votes) == 1}, problems
 
 
-def _stamp(vote: Vote) -> int:
-    return zlib.crc32(" ".join([vote.vote, *vote.reason.split()]).encode(errors="replace"))
+def _stamp(reason: str) -> int:
+    return zlib.crc32(reason.encode(errors="replace").lower().translate(None, _PUNCTUATION))

@@ -1,6 +1,5 @@
-"""Ruling on findings: the details drafted for each, the verdict itself, and where to go next."""
+"""Ruling on findings: the details drafted for each, the verdict itself, and taking it back."""
 
-import itertools
 from typing import Any
 
 from msgspec import Struct
@@ -15,6 +14,7 @@ from workbench.review.ledger import Gesture
 from workbench.review.statements import Reason, Ruling, Severity, Spot
 from workbench.review.words import shown
 from workbench.ui.session import Session
+from workbench.ui.walking import Walk
 
 
 class Details(Struct, frozen=True, omit_defaults=True):
@@ -28,16 +28,16 @@ class Details(Struct, frozen=True, omit_defaults=True):
 
 class Bench(QObject):
     changed = Signal()  # The finding in sight, or anything about it.
+    votes_toggled = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session, self._selection = session, session.selection
         self.drafts: dict[str, Details] = {}  # By key: typed, and not yet part of a label.
         self.twins: dict[str, list[str]] = {}
-        self._offered: str | None = None
-        self._skipped: set[str] = set()
+        self.walk = Walk(session)
         self.hide_votes = settings.read("hide-votes", bool, False)
-        self.votes_seen = not self.hide_votes  # The queue shows every tally, so seeing one is seeing all.
+        self._votes_seen = not self.hide_votes  # The queue shows every tally, so seeing one is seeing all.
         session.changed.connect(self.changed)
         self._selection.finding_changed.connect(self.changed)
         self._selection.run_changed.connect(self.changed)
@@ -45,9 +45,13 @@ class Bench(QObject):
     def shows_votes(self, item: Item) -> bool:
         return not self.hide_votes or self._own(item) is not None
 
+    def has_seen_votes(self, item: Item) -> bool:
+        return bool(item.votes) and (self._votes_seen or self.shows_votes(item))
+
     def toggle_votes(self) -> None:
-        self.hide_votes, self.votes_seen = not self.hide_votes, True
+        self.hide_votes, self._votes_seen = not self.hide_votes, True
         settings.write("hide-votes", self.hide_votes)
+        self.votes_toggled.emit()
         self.changed.emit()
 
     def _own(self, item: Item) -> Ruling | None:
@@ -83,6 +87,8 @@ class Bench(QObject):
         own = self.own_label
         if own and replace(self.details, note=self.details.note.strip()) != _details(own):
             self._save(own.verdict)
+        elif own:
+            self.drafts.pop(self._selection.key or "", None)
         self.changed.emit()
 
     def rule(self, verdict: Verdict) -> None:
@@ -94,52 +100,32 @@ class Bench(QObject):
             return
         details = replace(details, severity=details.severity if verdict == "real" else None)
         details = replace(details, reason=details.reason if verdict == "not-a-bug" else None)
-        seen = bool(item.votes) and (self.votes_seen or self.shows_votes(item))
-        if not item.label and item.key != self._offered:  # The trustee came here, passing over those before it.
-            self._skipped = set(itertools.takewhile(item.key.__ne__, self._session.review.sections.waiting()))
+        own = self.own_label
+        seen = own.votes_shown if own and own.verdict == verdict else self.has_seen_votes(item)
+        self.walk.about_to_label(item)
 
         def label(desk: Desk) -> None:
             desk.label(item.key, Ruling(verdict, **asdict(details), votes_shown=seen))
             self.drafts.pop(item.key, None)
             remark = ", unproven" if desk.review.items[item.key].basis == "unproven" else ""
-            ending = " That was the last one in the list." if advance and not self._advance() else ""
+            ending = " That was the last one in the list." if advance and not self.walk.advance() else ""
             self._session.said.emit(f"{item.finding.address}: {shown(verdict).lower()}{remark}. Saved.{ending}")
 
         self._session.attempt(label)
-
-    def _advance(self) -> bool:
-        """To the head of the queue, but back to what the trustee has passed over only when nothing else is left."""
-        sections, listed = self._session.review.sections, self._session.listed
-        ahead = (key for key in listed(sections.waiting()) if key not in self._skipped)
-        key = next(
-            (key for key in itertools.chain(ahead, listed(sections.waiting())) if key != self._selection.key), None
-        )
-        self._offered = key
-        if key:
-            self._selection.go_to_finding(key)
-        return key is not None
-
-    def step(self, by: int) -> None:
-        """Through the findings in the order that the queue lists them."""
-        keys = self._session.review.sections.listed()
-        place = keys.index(self._selection.key) if self._selection.key else -1
-        onward = keys[place + 1 :] if by > 0 else reversed(keys[: max(place, 0)])
-        if key := next(iter(self._session.listed(onward)), None):
-            self._selection.go_to_finding(key)
 
     def unlabel(self) -> None:
         if item := self._selection.item:
             self._session.write(f"Remove the label on {item.finding.address}", lambda pen: [pen.unlabel(item.key)])
 
     def undo(self) -> None:
-        self._session.attempt(lambda desk: self._visit("Undid", desk.undo()))
+        self._session.attempt(lambda desk: self._visit(desk.undo(), "Undid", "Nothing to undo"))
 
     def redo(self) -> None:
-        self._session.attempt(lambda desk: self._visit("Redid", desk.redo()))
+        self._session.attempt(lambda desk: self._visit(desk.redo(), "Redid", "Nothing to redo"))
 
-    def _visit(self, verb: str, gesture: Gesture | None) -> None:
+    def _visit(self, gesture: Gesture | None, verb: str, otherwise: str) -> None:
         review = self._session.review
-        self._session.said.emit(f"{verb}: {gesture.name}" if gesture else f"Nothing to {verb[:2].lower()}do")
+        self._session.said.emit(f"{verb}: {gesture.name}" if gesture else otherwise)
         events = [review.ledger.events[each] for each in gesture.events] if gesture else []
         event = next((each for each in events if each.subject in review.items), None)
         if event and self._selection.key not in {each.subject for each in events}:

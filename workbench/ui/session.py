@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.base.errors import WorkbenchError
 from workbench.evidence.models import Contest, Run
-from workbench.operations.desk import Desk
+from workbench.operations.desk import Desk, News
 from workbench.operations.reading import Reading, check_runs, read_runs
 from workbench.review.events import Event
 from workbench.review.gestures import Pen
@@ -42,6 +42,7 @@ class Session(QObject):
         self._reading: Job | None = None
         self._poll = QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._look_at_store)
+        self._looking = False
         self._store_fault = ""
         self._backup = QTimer(self, singleShot=True, interval=BACKUP_MS)
         self._backup.timeout.connect(lambda: self.jobs.wait(desk.back_up))
@@ -69,6 +70,8 @@ class Session(QObject):
     def attempt(self, change: Callable[[Desk], object]) -> bool:
         """Write through the desk, and tell the window how that went."""
         try:
+            if self._store_fault and not isinstance(self.desk.database.place, Path):
+                raise WorkbenchError(f"Nothing was saved. {self._store_fault}")  # Sooner than wait for it again.
             change(self.desk)
         except (WorkbenchError, OSError) as error:
             self.failed.emit(error)
@@ -91,14 +94,26 @@ class Session(QObject):
         self.changed.emit()
 
     def _look_at_store(self) -> None:
-        try:
-            if self.desk.refresh():
+        """On a thread, and one look at a time, since a server can be slow or gone."""
+
+        def take(news: News) -> None:
+            if self._store_fault:
+                self.said.emit("The labels can be reached again.")
+            self._looking, self._store_fault = False, ""
+            if self.desk.take(news):
                 self._announce()
-            self._store_fault = ""
-        except WorkbenchError as error:
+            if self.desk.behind:
+                self.desk.write("Catch up", lambda _: [])
+
+        def fail(error: Exception) -> None:
+            self._looking = False
             if str(error) != self._store_fault:
                 self._store_fault = str(error)
                 self.failed.emit(error)
+
+        if not self._looking:
+            self._looking = True
+            self.jobs.wait(self.desk.fetch, take, fail)
 
     def reload(self) -> None:
         """Read the contest again in the background, and keep the place."""
@@ -112,6 +127,7 @@ class Session(QObject):
 
         def adopt(review: Review) -> None:
             self.desk.adopt(review)
+            self._look_at_store()
             gc.freeze()  # A full collection of a large contest would hold the window for several frames.
             pictures.load.cache_clear()
             self._announce()

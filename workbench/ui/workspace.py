@@ -81,6 +81,6 @@ class Workspace(QStackedWidget):
         for module in pkgutil.iter_modules(features.__path__):
             importlib.import_module(f"{features.__name__}.{module.name}").install(self)
         self.ready.emit()
-        heavy = HEAVY if self.session.desk.database.exists() else (*HEAVY, "alembic.command")
+        heavy = HEAVY if self.session.review.ledger.events else (*HEAVY, "alembic.command")
         self.session.jobs.wait(lambda: [*map(importlib.import_module, heavy)], lambda _: self.page.timeline.add_axis())
         self.session.start()

@@ -10,9 +10,16 @@ from workbench.base.errors import WorkbenchError
 from workbench.evidence import vocabulary
 from workbench.evidence.ballots import json_ballot, sheet_ballot
 from workbench.evidence.ballots.written import Written
+from workbench.evidence.documents import EMPTY
 from workbench.evidence.models import Ballot, Problem, Vote
 
 _READERS = {".json": json_ballot.read, ".csv": sheet_ballot.read, ".tsv": sheet_ballot.read}
+_UNREAD = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".rtf", ".pdf", ".jsonl", ".yaml", ".yml")
+
+
+def is_ballot(path: str) -> bool:
+    """Whether a path from the contest's folder is where a judge's votes would be."""
+    return path.startswith("judges/") and (is_prose(path) or PurePosixPath(path).suffix.lower() in _READERS)
 
 
 def is_prose(path: str) -> bool:
@@ -27,6 +34,10 @@ def read_ballots(files: Mapping[str, str]) -> tuple[tuple[Ballot, ...], tuple[Pr
     spellings: dict[str, str] = {}
     for path, text in files.items():
         file = PurePosixPath(path)
+        if is_prose(path) and not text.strip():
+            problems.append(Problem(path, EMPTY))
+        if file.suffix.lower() in _UNREAD:
+            problems.append(Problem(path, "No vote in this kind of file is counted. Save it as CSV, JSON or Markdown."))
         if file.suffix.lower() not in _READERS or file.stem.lower() == "readme":
             continue
         try:

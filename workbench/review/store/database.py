@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 from workbench.base.errors import WorkbenchError
 from workbench.review.events import Event
 from workbench.review.store.address import place_of
+from workbench.review.store.journal import refuse_foreign_journal
 
 if TYPE_CHECKING:
     from workbench.review.store.connection import Connection, Transaction
@@ -58,6 +59,7 @@ class Database:
     def _query(self, sql: str, **values: object) -> Sequence[Any]:
         if not isinstance(self.place, Path):
             return self._connection.query(sql, values)
+        refuse_foreign_journal(self.place)
         try:
             # Not `ro`: after a crash the first reader must roll the journal back. `rw` never creates the file.
             with contextlib.closing(sqlite3.connect(f"{self.place.as_uri()}?mode=rw", PATIENCE, uri=True)) as db:

@@ -62,8 +62,8 @@ def install(workspace: Workspace) -> None:
         ),
     )
     commands.add(
-        Command("next-finding", "Go", "Next finding", lambda: bench.step(1), "J", repeats=True),
-        Command("previous-finding", "Go", "Previous finding", lambda: bench.step(-1), "K", repeats=True),
+        Command("next-finding", "Go", "Next finding", lambda: bench.walk.step(1), "J", repeats=True),
+        Command("previous-finding", "Go", "Previous finding", lambda: bench.walk.step(-1), "K", repeats=True),
         Command("filter-queue", "Go", "Filter the queue", workspace.page.queue.field.setFocus, "Q"),
     )
     workspace.commands.add(

@@ -155,7 +155,7 @@ class Actions:
         session, bench, item = self._session, self._workspace.bench, self._session.selection.item
         if item is None:
             return
-        seen = bool(item.votes) and (bench.votes_seen or bench.shows_votes(item))
+        seen = bench.has_seen_votes(item)
         if session.attempt(partial(judging.accept_match, key=item.key, votes_shown=seen, note=bench.details.note)):
             bench.drafts.pop(item.key, None)
             session.said.emit(f"{item.finding.address}: real, as a bug of the key. Saved.")

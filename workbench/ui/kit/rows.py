@@ -44,6 +44,7 @@ class RowList(QTableView, Generic[T]):
         self.describe = describe
         self.empty = ""  # What to say when there are no rows.
         self._paint = paint
+        self._resized: list[int] = []
         self._model = _Model(self)
         self.setModel(self._model)
         self.setAccessibleName(name)
@@ -62,6 +63,9 @@ class RowList(QTableView, Generic[T]):
     def show_rows(self, rows: Sequence[T], heights: Mapping[int, int] | None = None) -> None:
         """`heights` are for the few rows that differ from the rest."""
         scrolled = self.verticalScrollBar().value()
+        for number in self._resized:  # A reset leaves them as they were.
+            self.setRowHeight(number, self.verticalHeader().defaultSectionSize())
+        self._resized = list(heights or ())
         self._model.beginResetModel()
         self.rows = rows
         self._model.endResetModel()

@@ -142,4 +142,5 @@ def apply() -> None:
     for each in (role.Text, role.WindowText, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, colour("faint"))
     app.setPalette(palette)
-    app.setStyleSheet(Template(paths.resource("style.qss").read_text("utf-8")).substitute(asdict(_current)))
+    sheet, shade = Template(paths.resource("style.qss").read_text("utf-8")), "light" if _current is LIGHT else "dark"
+    app.setStyleSheet(sheet.substitute(asdict(_current), icons=paths.resource("icons").as_posix(), shade=shade))

@@ -102,7 +102,7 @@ class Controls:
             )
 
     def _answer(self, verb: str, item: Item, standing: Standing) -> None:
-        session, seen = self._session, self._workspace.bench.shows_votes(item) or self._workspace.bench.votes_seen
+        session, seen = self._session, self._workspace.bench.has_seen_votes(item)
         if verb == "read":
             Dialog(self._workspace, "The challenge’s check", gallery.script(standing.challenge.check)).open()
         elif verb == "answer":

@@ -64,8 +64,11 @@ class CapturePanel(Panel):
         self.view.showing_crop = False
         self.view.show_screen(shown.image, shown.tree, "" if shown.image_fault else absent)
         self.title.say(capture.id if capture else selection.run.id)
-        damaged = capture and capture.integrity in ("altered", "missing")
-        faults = [markup.strong(f"⚠ {capture.integrity.capitalize()}. "), capture.damage] if capture and damaged else []
+        faults = (
+            [markup.strong(f"⚠ {capture.integrity.capitalize()}. "), capture.damage]
+            if capture and capture.damaged
+            else []
+        )
         faults += [" ", shown.image_fault] if shown.image_fault else []
         self.damage.say(markup.page(faults))
         self._callout.setVisible(bool(faults))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from markupsafe import Markup
 from PySide6.QtWidgets import QWidget
 
-from workbench.evidence.models import Capture, Finding
+from workbench.evidence.models import FIELDS, Capture, Finding
 from workbench.review.items import Item
 from workbench.review.queue import minority_first
 from workbench.review.words import shown
@@ -19,8 +19,6 @@ from workbench.ui.kit.widgets import Panel, RichText, column
 from workbench.ui.panels.prose import cited_names, prose
 from workbench.ui.ruling import Bench
 from workbench.ui.session import Session
-
-FIELDS = ("observed", "hypothesis", "verification", "verdict")
 
 
 class Card(Panel):
@@ -151,5 +149,6 @@ def _fields(session: Session, finding: Finding) -> Iterator[Markup]:
 
 
 def _capture_link(capture: Capture) -> Markup:
-    damaged = capture.integrity in ("altered", "missing")
-    return link(capture.id, "capture", capture.id) + (tinted("real", f" ⚠ {capture.integrity}") if damaged else "")
+    return link(capture.id, "capture", capture.id) + (
+        tinted("real", f" ⚠ {capture.integrity}") if capture.damaged else ""
+    )

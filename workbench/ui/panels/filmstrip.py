@@ -87,7 +87,7 @@ class Filmstrip(QWidget):
                 self._paint_slot(painter, slot, captures[index], current=index == self._selection.index, cited=cited)
 
     def _paint_slot(self, painter: QPainter, slot: QRect, capture: Capture, *, current: bool, cited: bool) -> None:
-        damaged = capture.integrity in ("altered", "missing")
+        damaged = capture.damaged
         if current or damaged:
             painter.setPen(QPen(theme.colour("real" if damaged else "accent"), 1.5 if current else 1))
             painter.setBrush(theme.colour("selected") if current else theme.colour("real", 30))

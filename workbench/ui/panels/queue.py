@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu, QProgressBar
 from workbench.base.wording import counted
 from workbench.evidence.models import Run
 from workbench.review.items import Item
+from workbench.review.queue import GROUPS
 from workbench.review.words import shown
 from workbench.ui.kit import theme
 from workbench.ui.kit.rows import RowList
@@ -28,6 +29,7 @@ HINTS = {
     "unjudged": "No judge has voted.",
     "spot-check": "A random tenth of the unanimous findings, to test the panel.",
     "unanimous": "All judges agree. Their vote stands, provisionally, until you rule.",
+    "waiting": "Votes, and the groups that they make, are hidden until you have ruled.",
     "done": "These have a label.",
     "orphans": "Labels whose finding has left the log.",
     "runs": "Every run, to step through from its start.",
@@ -78,7 +80,7 @@ class QueuePanel(Panel):
         self.list.entered_row.connect(self._open)
         session.changed.connect(self._outdate)
         session.selection.settled.connect(self._follow)
-        bench.changed.connect(self.list.viewport().update)
+        bench.votes_toggled.connect(self._outdate)
         self._followed: tuple[str | None, str] | None = None
 
     def _filter_menu(self) -> QMenu:
@@ -110,6 +112,10 @@ class QueuePanel(Panel):
         sections: dict[str, list[Row]] = {
             name: [*self._session.listed(keys)] for name, keys in review.sections.keys.items()
         }
+        if self._bench.hide_votes:  # The groups' names would give the votes away.
+            voted = GROUPS[GROUPS.index("split") :]
+            waiting = [key for group in voted for key in sections.pop(group)]
+            sections |= {"waiting": waiting, "done": sections.pop("done")}
         listed = sum(map(len, sections.values()))
         sections |= {"orphans": [*review.orphans()], "runs": [*review.contest.runs]}
         rows: list[Row] = []
@@ -178,7 +184,7 @@ class QueuePanel(Panel):
         """What to say after a finding's address: (words, colour)."""
         session, tags = self._session, []
         if not item.orphan:
-            damage = {each.integrity for each in session.review.captures(item.finding)} & {"altered", "missing"}
+            damage = {each.integrity for each in session.review.captures(item.finding) if each.damaged}
             tags += [(f"⚠ {word}", "real") for word in sorted(damage)]
         if item.label or item.orphan:
             verdict = (item.label or item.labels[-1]).ruling.verdict

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import get_args
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QLabel, QMenu, QPushButton
 
 from workbench.evidence.models import Verdict
@@ -48,12 +48,17 @@ class VerdictPanel(Panel):
         text = f"     {theme.VERDICTS[verdict][0]} {shown(verdict)}"
         result = named(button(text, partial(self._bench.rule, verdict), verdict), shown(verdict))
         result.setCheckable(True)
+        result.installEventFilter(self)
         result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         cap = QLabel(str(key), alignment=Qt.AlignmentFlag.AlignCenter)
         cap.setObjectName("keycap")
         cap.setFixedSize(17, 17)
         result.setLayout(row(cap, None, margins=(7, 0, 0, 0)))
         return result
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The second click of a double click would rule on the next finding, unseen."""
+        return event.type() == QEvent.Type.MouseButtonDblClick
 
     def _chooser(self, name: str, choices: Sequence[str], about: str) -> Tool:
         chooser = Tool(shown(name))
