@@ -1,4 +1,5 @@
 import shutil
+import signal
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -163,6 +164,8 @@ def test_export_and_import_from_the_window(sit_down, contest, tmp_path):
     colleague = sit_down(copy)
     colleague.press("Ctrl+I")
     colleague.choose_file(tmp_path / "truth.jsonl")
+    colleague.wait(lambda: "Imported 1 label" in colleague.reads(colleague.window.status))
+    colleague.press("Ctrl+Z", "Ctrl+Shift+Z")
     assert colleague.selection.item.label.ruling.verdict == "not-a-bug"
 
 
@@ -173,3 +176,12 @@ def test_a_double_click_rules_on_one_finding(sit_down, contest, cli):
         window.windowHandle(), Qt.MouseButton.LeftButton, pos=button.mapTo(window, button.rect().center())
     )
     assert list(by_finding(cli, contest)) == ["run-1/F2"]
+
+
+def test_long_work_can_be_cancelled(sit_down, contest):
+    trustee, heard = sit_down(contest), []
+    trustee.session.long_job("Waiting…", signal.pause, done=heard.append)
+    assert "Waiting… · Cancel" in trustee.reads(trustee.window.status)
+    trustee.window.status.facts.linkActivated.emit("cancel")
+    trustee.wait(lambda: trustee.session.jobs.idle)
+    assert (heard, "Waiting" in trustee.reads(trustee.window.status)) == ([], False)

@@ -6,6 +6,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.base.files import decode
 from workbench.exports.reading import read_records
 from workbench.operations.desk import Desk
+from workbench.operations.opening import opened
 from workbench.review.gestures import Pen
 from workbench.review.merging import Tally, merge
 
@@ -25,3 +26,9 @@ def import_labels(desk: Desk, file: Path) -> Tally:
     if events or blobs:
         desk.write(f"Import {file.name}", lambda pen: merge(pen, rows)[0], blobs, imported=True)
     return tally
+
+
+def import_job(contest: Path, url: str | None, file: Path) -> Tally:
+    """For a background process. The window then finds the labels in the store."""
+    with opened(contest, url) as desk:
+        return import_labels(desk, file)

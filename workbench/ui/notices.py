@@ -59,7 +59,13 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(10, 0, 8, 0)
         self.addWidget(self.notice, 1)
         self.addPermanentWidget(self.facts)
-        self.facts.followed.connect(self.problems_wanted)
+        self.facts.followed.connect(self._follow)
+
+    def _follow(self, target: tuple[str, ...]) -> None:
+        if self._session and target == ("cancel",):
+            self._session.cancel_tasks()
+        else:
+            self.problems_wanted.emit()
 
     def say(self, text: str) -> None:
         self.notice.say(text)
@@ -72,6 +78,7 @@ class StatusBar(QStatusBar):
             session.said.connect(self.say)
             session.busy.connect(self._set_busy)
             session.changed.connect(self._show_facts)
+            session.tasks_changed.connect(self._show_facts)
         self._set_busy("")
 
     def _set_busy(self, text: str) -> None:
@@ -84,6 +91,8 @@ class StatusBar(QStatusBar):
             where = str(desk.database)
             kept = "with the contest" if desk.travels else f"in {where if len(where) < 60 else '…' + where[-56:]}"
             warning = markup.link(f"⚠ {counted(problems, 'problem')}", "problems") if problems else ""
-            facts = markup.dotted([self._busy, warning, f"Reviewing as {desk.reviewer}", f"Labels are kept {kept}"])
+            tasks = [*self._session.tasks.values()]
+            doing = [*tasks, markup.link("Cancel", "cancel")] if tasks else [self._busy]
+            facts = markup.dotted([*doing, warning, f"Reviewing as {desk.reviewer}", f"Labels are kept {kept}"])
             self.facts.say(markup.tinted("muted small", facts))
             set_tip(self.facts, where)

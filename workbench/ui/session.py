@@ -2,9 +2,10 @@
 
 import gc
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QEventLoop, QObject, QTimer, Signal
 
 from workbench.base.errors import WorkbenchError
 from workbench.evidence.models import Contest, Run
@@ -15,7 +16,7 @@ from workbench.review.gestures import Pen
 from workbench.review.items import Item
 from workbench.review.review import Review
 from workbench.ui import pictures
-from workbench.ui.jobs import Job, Jobs
+from workbench.ui.jobs import Job, Jobs, Listener
 from workbench.ui.selection import Selection
 
 POLL_MS = 2000
@@ -27,6 +28,7 @@ class Session(QObject):
     reread = Signal()  # The evidence itself: more runs have come in, or it was reloaded.
     said = Signal(str)  # A passing notice.
     busy = Signal(str)  # What is going on in the background; empty when nothing is.
+    tasks_changed = Signal()
     failed = Signal(object)  # An exception to show.
     saved = Signal(bool)  # Whether a write reached the disk.
     closing = Signal()
@@ -39,6 +41,7 @@ class Session(QObject):
         self.selection = Selection(self, lambda: desk.review, self.jobs)
         self.listed: Callable[[Iterable[str]], Iterable[str]] = iter  # The keys that pass the queue's filter.
         self.taggers: list[Callable[[Item], list[tuple[str, str]]]] = []  # More (words, colour) for queue rows.
+        self.tasks: dict[Job, str] = {}  # What each `long_job` is doing.
         self._reading: Job | None = None
         self._poll = QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._look_at_store)
@@ -88,6 +91,44 @@ class Session(QObject):
         if done:
             self.said.emit(f"{name}: saved")
         return done
+
+    def long_job(
+        self,
+        doing: str,
+        work: Callable[..., object],
+        *arguments: object,
+        done: Listener,
+        progress: Listener | None = None,
+    ) -> None:
+        """Work that the trustee asked for: it shows in the status bar, where it can be cancelled.
+
+        `progress` may return what to show next. Closing waits for it, or they would leave believing it done.
+        """
+
+        def show(text: object) -> None:
+            if isinstance(text, str):
+                self.tasks[job] = text
+                self.tasks_changed.emit()
+
+        def end(listener: Listener, value: object) -> None:
+            del self.tasks[job]
+            self.tasks_changed.emit()
+            listener(value)
+
+        job = self.jobs.compute(
+            work,
+            *arguments,
+            done=partial(end, done),
+            failed=partial(end, self.failed.emit),
+            progress=lambda step: progress and show(progress(step)),
+        )
+        show(doing)
+
+    def cancel_tasks(self) -> None:
+        while self.tasks:
+            self.tasks.popitem()[0].cancel()
+        self.tasks_changed.emit()
+        self.said.emit("Cancelled.")
 
     def _announce(self) -> None:
         self.selection.catch_up()
@@ -158,6 +199,11 @@ class Session(QObject):
         self._reading = self.jobs.compute(work, argument, failed=fail, **listeners)
 
     def close(self) -> None:
+        waiting = QEventLoop()
+        self.tasks_changed.connect(waiting.quit)
+        while self.tasks:
+            self.said.emit("Finishing before closing…")
+            waiting.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
         self.closing.emit()
         self._poll.stop()
         self._backup.stop()

@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 
 from workbench.operations.desk import Desk
-from workbench.operations.importing import import_labels
 from workbench.ui.commands import Command
 from workbench.ui.dialogs import export
 from workbench.ui.kit import markup
@@ -26,14 +25,18 @@ def install(workspace: Workspace) -> None:
 
 
 def _ask_to_import(workspace: Workspace) -> None:
+    from workbench.operations.importing import import_job
+
     session = workspace.session
 
-    def take(file: Path, desk: Desk) -> None:
-        session.said.emit(f"{import_labels(desk, file)}.")
+    def done(tally: object) -> None:
+        session.attempt(Desk.refresh)
+        session.said.emit(f"{tally}.")
 
-    if session.whole():
-        kinds = "Labels (*.jsonl *.csv *.tsv *.txt);;All files (*)"
-        choose_file(workspace, "Import labels", lambda file: session.attempt(partial(take, file)), kinds)
+    def start(file: Path) -> None:
+        session.long_job(f"Importing {file.name}…", import_job, session.path, session.desk.url, file, done=done)
+
+    choose_file(workspace, "Import labels", start, "Labels (*.jsonl *.csv *.tsv *.txt);;All files (*)")
 
 
 def _show_problems(workspace: Workspace) -> None:
