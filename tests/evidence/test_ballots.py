@@ -110,3 +110,29 @@ def test_agreeing_with_a_dismissal_waits_for_the_answer():
 def test_a_ranking_is_read_and_is_no_remark(text):
     ballot = read_prose("ann.md", text, list(LOGS))
     assert (ballot.ranking, ballot.remarks) == (("run-6", "run-5"), ())
+
+
+@pytest.mark.parametrize(
+    ("text", "readings"),
+    [
+        ("run-5 F1 (agent: confirmed): false positive", ["no-bug"]),
+        ("run-5 F2 (dismissed): agree", ["upheld"]),
+        ("run-5 F2: wrongly dismissed", ["bug"]),
+        ("run-5 F2: dismissal upheld", ["no-bug"]),
+        ("run-5 F1: correct", ["upheld"]),
+        ("run-5: F1 confirmed, F2 rejected", ["upheld", "refuted"]),
+        ("### run-5 F1\n\n**CONFIRMED**\n\nIt is plain to see.", ["upheld"]),
+    ],
+)
+def test_the_judges_own_verdict_is_the_one_read(text, readings):
+    assert [each.remark.reading for each in proposals(text) if each.exact] == readings
+
+
+@pytest.mark.parametrize("text", ["run-5, layout bug: overstated", "run-5 F1: PASS", "- run-5: 2 confirmed"])
+def test_a_line_with_no_plain_verdict_is_reported_and_is_no_vote(text):
+    ballot = read_prose("ann.md", text, list(LOGS))
+    assert (ballot.remarks, len(ballot.unread)) == ((), 1)
+
+
+def test_a_ballot_that_cannot_count_is_reported():
+    assert [each.path for each in read_ballots({"ann.xlsx": "PK", "bo.md": "\n"})[1]] == ["ann.xlsx", "bo.md"]

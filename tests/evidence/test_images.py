@@ -1,6 +1,6 @@
 import pytest
 
-from tests.evidence.folder_kit import picture
+from tests.evidence.folder_kit import examined, picture, problems, sha, write
 from workbench.base.errors import WorkbenchError
 from workbench.evidence import images
 
@@ -49,3 +49,9 @@ def test_what_is_no_image_is_refused_with_its_cause(tmp_path, data, cause):
     (tmp_path / "home.png").write_bytes(data)
     with pytest.raises(WorkbenchError, match=cause):
         images.check_image(tmp_path / "home.png")
+
+
+def test_an_image_that_was_cut_short_before_its_checksum_was_taken_is_reported(tmp_path):
+    cut = KINDS["webp"][:-5]
+    run = examined(write(tmp_path, {"home.webp": cut, "SHA256SUMS": f"{sha(cut)}  home.webp"}))
+    assert "cut short" in problems(run)["home.webp"]

@@ -144,3 +144,10 @@ def test_identities_are_inside_or_beside_the_contest(tmp_path, place):
     write(tmp_path, {place: '```json\n{"run-1": {"nudges": "many"}}\n```\n'})
     with pytest.raises(WorkbenchError, match="For run-1, `nudges`"):
         read_identities(layout)
+
+
+def test_identities_beside_a_zip_are_read(tmp_path):
+    for stack in "AB":
+        write(tmp_path / stack, {"hunt.identities.json": {"run-1": {"stack": stack}}})
+        layout = locate(write_zip(tmp_path / stack / "hunt.zip", {"run-1/log.md": "x"}))
+        assert read_identities(layout) == {"run-1": Identity(stack)}

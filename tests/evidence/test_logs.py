@@ -26,6 +26,10 @@ FORMS = [
     "| Verdict | {d} |",
     "**F{n} — Title**\n```\nObserved: {o}\nHypothesis: {h}\nVerification: {v}\nVerdict: {d}\n```",
     "F{n}: Title\nObserved - {o}\nHypothesis - {h}\nVerification - {v}\nVerdict - {d}",
+    "[10:42:01] OBSERVED: {o}\n[10:42:05] HYPOTHESIS: {h}\n[10:42:09] VERIFICATION: {v}\n[10:43] VERDICT: {d}",
+    "## F{n}\n-\xa0Observed\xa0: {o}\n-\xa0Hypothesis\xa0: {h}\n-\xa0Verification\xa0: {v}\n-\xa0Verdict\xa0: {d}",
+    "{n}. **Observed** {o} → **Hypothesis** {h} → **Verification** {v} → **Verdict** {d}",
+    "## Hypothesis {n}: Title\nObserved: {o}\nHypothesis: {h}\nVerification: {v}\nVerdict: {d}",
 ]
 
 
@@ -142,3 +146,53 @@ def test_the_public_reports_give_their_issues_and_nothing_else(shared):
 def test_a_labelled_item_inside_a_field_stays_in_it():
     (found,) = findings("Observed: odd\r\nVerification:\r\n- Relaunched\r\n- Result: the same\r\nVerdict: real\r\n")
     assert found.verification == "- Relaunched\n- Result: the same"
+
+
+BODY = "\nObserved: 12 rows, as in F{m}\nVerdict: real"
+
+
+@pytest.mark.parametrize(
+    ("form", "given"),
+    [
+        ("### Finding {n} Tax" + BODY, "F4"),
+        ("## Finding F{n}: Tax" + BODY, "F4"),
+        ("## 🐛 BUG-00{n}: Tax" + BODY, "BUG-004"),
+        ("## {n}. UI-BUG-{n}: Tax" + BODY, "UI-BUG-4"),
+        ("## Issue No. {n}：Tax" + BODY, "F4"),
+        ("## `B{n}a` Tax" + BODY, "B4a"),
+        ("## A11Y-{n}: Tax" + BODY, "A11Y-4"),
+        ("## TC-{n}: Tax" + BODY, "TC-4"),
+        ("## [High] F{n}: Tax" + BODY, "F4"),
+        ("## Tax (F{n})" + BODY, "F4"),
+        ("## Tax\n**ID:** UX-{n}" + BODY, "UX-4"),
+        ("## #{n} Tax" + BODY, "F1"),
+        ("## {n} — Tax" + BODY, "F1"),
+        ("| Observed | ID | Verdict |\n|-|-|-|\n| 12 rows | QA-{n} | real |", "QA-4"),
+    ],
+)
+def test_an_id_in_any_form_is_read_and_is_no_part_of_the_fingerprint(form, given):
+    text = form.format(n=4, m=2)
+    texts = text, form.format(n=9, m=10), text.replace("12", "13")
+    first, renumbered, changed = (fingerprint(t[each.start : each.end], []) for t in texts for each in findings(t))
+    assert findings(text)[0].id == given
+    assert first == renumbered != changed
+
+
+def test_an_editors_quotation_marks_keep_the_fingerprint():
+    assert fingerprint("It’s “wrong”", []) == fingerprint('It\'s "wrong"', [])
+
+
+def test_a_chain_of_arrows_is_an_entry_only_if_it_ends_in_a_verdict():
+    found = findings("Home → Trade → Buy → Confirm\n\nIt spins → a hang → waited → Could not reproduce")
+    assert [(each.observed, each.stance) for each in found] == [("It spins", "open")]
+
+
+def test_test_cases_that_passed_or_were_skipped_are_no_findings():
+    results = ["✅ Passed as expected", "PASS. Took 2 s.", "SKIPPED", "FAIL"]
+    cases = [f"## TC-{n}: Case\nExpected: a\nActual: b\nResult: {result}" for n, result in enumerate(results)]
+    assert [each.id for each in findings("\n\n".join([*cases, "## Cart: PASS\nExpected: a\nActual: a"]))] == ["TC-3"]
+
+
+def test_a_step_that_says_observe_stays_a_step():
+    (found,) = findings("## ISSUE-1: Tax\n**Description**\nDoubled\n\n**Repro Steps**\n1. Pay\n2. **Observe:** $8")
+    assert (found.observed, found.verification) == ("Doubled", "1. Pay\n2. **Observe:** $8")

@@ -51,7 +51,7 @@ def test_a_maestro_step_comes_after_the_screen_that_it_links_to(tmp_path):
     run = read(
         write(tmp_path, files | {"screenshots/step-1.png": picture(), "screen-hierarchy/step-1.json": HIERARCHY})
     )
-    assert told(run) == ["capture step-1", "swipe left"]
+    assert told(run) == ["capture step-1", "swipe left 320"]
     assert run.captures[0].tree == "screen-hierarchy/step-1.json"
 
 

@@ -30,9 +30,11 @@ CODEX = [
         {"type": "function_call", "name": "shell", "arguments": json.dumps({"command": ["bash", "-lc", SHOT]})},
     ]
 ]
+SCRIPT = f"await tools.mcp__sim__ui_tap({{x: 1, 'y': 2}}); text(await tools.exec_command({{cmd:{json.dumps(SHOT)}}}));"
+CODE_MODE = [CODEX[0], {"payload": {"type": "custom_tool_call", "name": "exec", "input": SCRIPT}}]
 
 
-@pytest.mark.parametrize("lines", [CLAUDE_CODE, CODEX])
+@pytest.mark.parametrize("lines", [CLAUDE_CODE, CODEX, CODE_MODE])
 def test_a_transcript_gives_a_masked_log_and_timed_actions(lines):
     text = "\n".join(json.dumps(line | {"timestamp": f"2027-01-01T10:00:0{n}Z"}) for n, line in enumerate(lines))
     transcript = read_transcript(text + '\n{"cut', CAPTURES)

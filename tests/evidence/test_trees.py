@@ -1,4 +1,5 @@
 import contextlib
+import cProfile
 import json
 import pickle
 
@@ -223,3 +224,58 @@ def test_fields_of_any_type_are_read_or_refused(fields):
         {"aria": [fields]},
     ):
         assert_sound_or_refused(json.dumps(document).encode())
+
+
+@pytest.mark.parametrize(
+    "text", ['- main:\xa0\n  - button\xa0"Go" [ref=e2]', '- main [level=1, ref=e1]\n  - button "Go" [ref=e2]']
+)
+def test_aria_yaml_with_no_break_spaces_or_no_colons_keeps_its_elements(text):
+    nodes = parse_tree(text.encode()).nodes
+    assert [(node.role, node.label, node.depth) for node in nodes] == [("main", "", 0), ("button", "Go", 1)]
+
+
+def test_webdriveragents_json_is_read_whole():
+    button = {"type": "Button", "rawIdentifier": "buy", "isEnabled": "0", "rect": BUTTON}
+    tree = parse_tree(dumps({"value": {"type": "Application", "rect": SCREEN, "children": [button]}}).encode())
+    assert (tree.screen, tree.nodes[1].identifier, tree.nodes[1].enabled) == ((400, 800), "buy", False)
+
+
+def test_a_webdriver_error_is_a_failed_capture():
+    assert "No session" in parse_tree(b'{"value": {"error": "invalid", "message": "No session"}}').failure
+
+
+def test_a_tree_that_idb_cut_short_says_so():
+    tree = parse_tree(dumps({"elements": [{"type": "Application", "frame": SCREEN}], "truncated": True}).encode())
+    assert "truncated" in dict(tree.nodes[0].details)
+
+
+def grown(name, depths):
+    """A tree in one format, with a chain of nested elements for each depth."""
+    if name == "aria":
+        return "".join(f'{"  " * level}- button "Go":\n' for depth in depths for level in range(depth))
+    if name == "agent-device":
+        return dumps({"nodes": [{"rect": BUTTON, "depth": level} for depth in depths for level in range(depth)]})
+    opening, closing, whole = {
+        "idb": ('{"AXFrame": "0 0 4 8", "children": [', "]}", "[%s]"),
+        "maestro": ('{"attributes": {"bounds": "[0,0][4,8]"}, "children": [', "]}", '{"children": [%s]}'),
+        "trailblaze": ('{"x2": 4, "y2": 8, "children": [', "]}", '{"viewHierarchy": {"children": [%s]}}'),
+        "android": ('<node bounds="[0,0][4,8]">', "</node>", "<hierarchy>%s</hierarchy>"),
+        "xcuitest": ('<a x="0" y="0" width="4" height="8">', "</a>", "<AppiumAUT>%s</AppiumAUT>"),
+    }[name]
+    return whole % ",".join(opening * depth + closing * depth for depth in depths)
+
+
+@given(
+    st.sampled_from(["aria", "agent-device", "idb", "maestro", "trailblaze", "android", "xcuitest"]),
+    st.lists(st.integers(1, 4), min_size=1, max_size=3),
+)
+def test_work_grows_no_faster_than_the_tree(name, depths):
+    def steps(depths):
+        text = grown(name, depths).encode()
+        with cProfile.Profile() as profile:
+            assert len(parse_tree(text).nodes) >= sum(depths)
+        return sum(each.callcount for each in profile.getstats())
+
+    steps(depths)
+    assert steps(depths * 40) < 5 * steps(depths * 10)
+    assert steps([40 * sum(depths) // 3]) < 5 * steps([10 * sum(depths) // 3])

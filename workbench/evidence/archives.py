@@ -21,6 +21,7 @@ from workbench.evidence.models import Problem
 MAX_UNPACKED_BYTES = 4096 * MIB
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 _SKIPPED = "skipped.json"
+_ORIGIN = "origin"
 
 
 @contextlib.contextmanager
@@ -62,23 +63,32 @@ def filling(folder: Path) -> Iterator[Path]:
 
 def unpack(path: Path) -> Path:
     """The folder, named as the zip is, that holds its files."""
-    name = path.stem.strip(".") or "zip"
+    name, place = path.stem.strip(".") or "zip", os.fsencode(path)
     with open_zip(path) as archive:
         with path.open("rb") as file:
-            digest = hashlib.file_digest(file, lambda: hashlib.sha256(os.fsencode(name))).hexdigest()
+            digest = hashlib.file_digest(file, lambda: hashlib.sha256(place)).hexdigest()
         folder = _cache() / digest[:24]
         if not folder.is_dir():
             with filling(folder) as scratch:
                 (target := scratch / "files" / name).mkdir(parents=True)
                 causes = ((member.filename, _extract(archive, member, target)) for member in archive.infolist())
+                (scratch / _ORIGIN).write_bytes(place)
                 (scratch / _SKIPPED).write_bytes(msgspec.json.encode([Problem(*each) for each in causes if each[1]]))
     return folder / "files" / name
 
 
 def skipped(root: str) -> tuple[Problem, ...]:
     """What could not be unpacked from the zip that `root` came out of."""
-    folder = _cache() / Path(root).relative_to(_cache()).parts[0]
-    return msgspec.json.decode((folder / _SKIPPED).read_bytes(), type=tuple[Problem, ...])
+    return msgspec.json.decode(_note(root, _SKIPPED), type=tuple[Problem, ...])
+
+
+def origin(root: str) -> Path:
+    """The zip that `root` came out of."""
+    return Path(os.fsdecode(_note(root, _ORIGIN)))
+
+
+def _note(root: str, name: str) -> bytes:
+    return (_cache() / Path(root).relative_to(_cache()).parts[0] / name).read_bytes()
 
 
 def _cache() -> Path:

@@ -37,7 +37,12 @@ def read_contest(layout: Layout, runs: Iterable[Run]) -> Contest:
 def read_identities(layout: Layout) -> dict[str, Identity]:
     """Who made each run. A damaged file is refused whole, since half of it would give a wrong scoreboard."""
     root = Path(layout.root)
-    places = (root / "identities.json", root.parent / f"{root.name}.identities.json")
+    places = [root / "identities.json", root.parent / f"{root.name}.identities.json"]
+    if layout.packed:
+        from workbench.evidence.archives import origin
+
+        archive = origin(layout.root)
+        places += [archive.with_name(f"{name}.identities.json") for name in (archive.stem, root.name)]
     if not (path := next(filter(os.path.lexists, places), None)):
         return {}
     text = _text(path, str(path.parent))

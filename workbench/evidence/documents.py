@@ -43,6 +43,12 @@ def mapping(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
+def objects(value: object) -> list[dict[str, Any]]:
+    if isinstance(value, list):
+        return [each for each in value if isinstance(each, dict)]
+    return [value] if isinstance(value, dict) else []
+
+
 def moment(value: object) -> datetime | None:
     """An ISO 8601 time, or seconds or milliseconds since 1970. With no zone it is UTC, so that any two compare."""
     try:

@@ -2,10 +2,16 @@
 
 import io
 import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from workbench.evidence.documents import EMPTY
 from workbench.evidence.folders import MIB, Unreadable, read_bytes
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 MAX_IMAGE_BYTES = 128 * MIB
 MAX_PIXELS = 64_000_000
@@ -35,14 +41,24 @@ def read_image(path: Path) -> bytes:
 
 
 def check_image(path: Path) -> None:
-    """Decode the image, to find damage in the middle of it."""
+    """Find damage in the middle of an image, at the least cost that its format allows."""
+    with opened_image(path) as image:
+        if image.format == "PNG":
+            image.verify()  # Each chunk has a checksum.
+        else:
+            image.draft(None, (1, 1))  # A JPEG is read through, at an eighth of its size.
+            image.load()
+
+
+@contextmanager
+def opened_image(path: Path) -> Iterator["Image.Image"]:
     from PIL import Image
 
     data = read_image(path)
     try:
         with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP")) as image:
-            image.load()
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+            yield image
+    except (OSError, SyntaxError, ValueError, IndexError, Image.DecompressionBombError):
         raise Unreadable(path, "The image is damaged and cannot be decoded.") from None
 
 

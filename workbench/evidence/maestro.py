@@ -1,8 +1,11 @@
 """A Maestro output folder: each flow's commands, and the screenshot and tree of its failure."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,10 +13,10 @@ from msgspec.structs import replace
 from workbench.base.errors import WorkbenchError
 from workbench.evidence import names
 from workbench.evidence.captures import Draft, Drafts
-from workbench.evidence.documents import load_json, mapping, moment
+from workbench.evidence.documents import load_json, mapping, moment, objects
 from workbench.evidence.models import Action, Point, Target
-from workbench.evidence.trees import maestro
-from workbench.evidence.trees.common import Size, objects, rect, text
+from workbench.evidence.trees import maestro, read_tree
+from workbench.evidence.trees.common import Size, rect, text
 
 _SHOT = re.compile(r"screenshot-(?:shard-\d+-)?(\D{1,4})-(\d{13})-(\(.*\))")
 _NEVER = datetime.max.replace(tzinfo=UTC)
@@ -32,23 +35,36 @@ _BUTTONS = ("home", "lock", "back", "power", "volume_up", "volume_down")
 def read_flows(drafts: Drafts) -> list[tuple[Action, Draft | None]]:
     """What the flows did, in order. A `capture` mark comes with the capture that it stands for."""
     flows = []
+    known_screen = cache(partial(_screen, drafts))
     for path in drafts.files.ending("json"):
         if names.MAESTRO_COMMANDS.fullmatch(names.base_name(path)) and (source := drafts.files.text(path)) is not None:
             try:
-                flows.append(list(_flow(path, load_json(source), drafts)))
+                flows.append(list(_flow(path, load_json(source), drafts, known_screen)))
             except WorkbenchError as error:
                 drafts.files.complain(path, error)
     flows.sort(key=lambda steps: (steps and steps[0][0].at) or _NEVER)
     return [step for steps in flows for step in steps]
 
 
-def _flow(path: str, document: object, drafts: Drafts) -> Iterator[tuple[Action, Draft | None]]:
+def _screen(drafts: Drafts) -> Size | None:
+    """The screen's size, by the first of the run's trees that tells it."""
+    for draft in drafts.all.values():
+        with suppress(WorkbenchError):  # A damaged tree is reported when the run is examined.
+            if draft.tree in drafts.files.present and (size := read_tree(Path(drafts.files.folder, draft.tree)).screen):
+                return size
+    return None
+
+
+def _flow(
+    path: str, document: object, drafts: Drafts, known_screen: Callable[[], Size | None]
+) -> Iterator[tuple[Action, Draft | None]]:
     entries = [entry for entry in objects(document) if isinstance(entry.get("command"), dict)]
     if not entries:
         raise WorkbenchError("This is not a list of Maestro commands.")
     folder, stem, _ = names.split(path)
     flow = stem.partition("commands")[2].removeprefix("-")
     tree = maestro.read(entries)
+    screen = (tree.screen if tree else None) or known_screen()
     for entry in sorted(entries, key=_place):
         result = mapping(entry.get("metadata"))
         at = moment(result.get("timestamp"))
@@ -63,7 +79,7 @@ def _flow(path: str, document: object, drafts: Drafts) -> Iterator[tuple[Action,
                 if (taken := drafts.near(folder, base)) and taken is not draft:
                     yield Action("capture", at=at), taken
             elif isinstance(command, dict):
-                for action in _actions(name.removesuffix("Command"), command, tree.screen if tree else None):
+                for action in _actions(name.removesuffix("Command"), command, screen):
                     yield replace(action, at=at), None
     failed = None
     for draft in list(drafts.all.values()):
@@ -125,7 +141,7 @@ def _plain(pattern: object) -> str:
 
 
 def _point(value: object, screen: Size | None) -> Point | None:
-    """Percentages need the screen's size, which the folder gives only when the flow failed."""
+    """Percentages need the screen's size, which only a tree gives: an iOS screenshot is not in points."""
     if isinstance(value, dict):
         place = rect(value.get("x"), value.get("y"), 0, 0)
     else:

@@ -15,7 +15,7 @@ from workbench.evidence.checksums import ALTERED, MISSING, Digests, check, conte
 from workbench.evidence.documents import EMPTY
 from workbench.evidence.fingerprint import fingerprint
 from workbench.evidence.folders import Unreadable, natural, require_inside
-from workbench.evidence.images import check_image
+from workbench.evidence.images import check_image, read_image
 from workbench.evidence.logs import read_logs
 from workbench.evidence.logs.commands import idb_actions
 from workbench.evidence.maestro import read_flows
@@ -74,10 +74,12 @@ def examine(run: Run) -> tuple[Run, dict[str, int | None]]:
     counts: dict[str, int | None] = {capture.id: None for capture in run.captures}
     faults = {}
     for capture in run.captures:
+        # A file that matches its checksum has not been damaged since it was written.
+        intact = dict(capture.checksums) if capture.integrity == "ok" else {}
         for path in filter(None, (capture.image, *capture.crops, capture.tree)):
             try:
                 if path != capture.tree:
-                    check_image(Path(run.folder, path))
+                    (read_image if path in intact else check_image)(Path(run.folder, path))
                     continue
                 tree = read_tree(Path(run.folder, path))
                 counts[capture.id] = None if tree.failure else len(tree.nodes)

@@ -28,7 +28,7 @@ def read_logs(
     logs, findings = [], []
     for path, text in texts.items():
         lines = log_lines.split(text)
-        blocks = find_blocks(text, lines, citations, {})
+        blocks = find_blocks(text, lines, citations)
         mentions, missing = citations.find(text, path)
         for block, own in blocks:
             screen = lines[own.start]
@@ -117,7 +117,7 @@ def _finding(run: str, log: Log, draft: Draft, missing: Sequence[Mention], citat
         hypothesis=draft.value("hypothesis") or (expected and f"Expected: {expected}"),
         verification=verification,
         verdict=verdict,
-        severity=plain(draft.value("severity").partition("\n")[0]),
+        severity=plain(re.split(r"\n| \| ", draft.value("severity"))[0]),
         captures=tuple(dict.fromkeys(cited)),
         unresolved=tuple(dict.fromkeys(_within(missing, draft.start, draft.end))),
         log=log.path,

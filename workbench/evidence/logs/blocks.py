@@ -26,8 +26,9 @@ class Found(NamedTuple):
     lines: range  # Those that are the block's alone. An entry may begin with its `OBSERVED:` and carry on from there.
 
 
-def find_blocks(text: str, lines: list[Line], citations: Citations, seen: dict[str, int]) -> list[Found]:
+def find_blocks(text: str, lines: list[Line], citations: Citations) -> list[Found]:
     found = []
+    seen: dict[str, int] = {}
     for first, line in enumerate(lines):
         if line.name != "screen":
             continue

@@ -27,7 +27,7 @@ def idb_actions(text: str, captures: Sequence[Capture]) -> tuple[Action, ...]:
         return ()
     citations = Citations(captures)
     named = [(mention.start, mention.capture) for mention in citations.find(text)[0]]
-    blocks = find_blocks(text, lines.split(text), citations, {})
+    blocks = find_blocks(text, lines.split(text), citations)
     named += [(block.start, block.capture) for block, _ in blocks if block.capture]
     first = {capture: start for start, capture in sorted(named, reverse=True)}
     placed += [(start, Action("capture", capture=capture)) for capture, start in first.items()]

@@ -10,7 +10,12 @@ from workbench.evidence.logs.lines import CORE
 
 Form = Literal["entry", "issue"]
 
-_PASS = re.compile(r"\W*(?:pass(?:ed|es)?|ok|working|works|success(?:ful)?)\W*(?:$|[(—–-])|\W*✅\W*$", re.I)
+_PASS = re.compile(
+    r"\W*+(?:pass(?:ed|es)?|ok|working|works|success(?:ful)?|skipped|not (?:run|tested))"
+    r"[*_ ]*+(?:\W*+$|[(—–.\n-]|as expected)|[*_ ]*+✅\W*+$",
+    re.I,
+)
+_PASSED_TITLE = re.compile(r"^\W*PASS(?:ED)?\b|\bPASS(?:ED)?\W*$")
 _PLACEHOLDER = re.compile(r"\W{0,3}?(?:\{[^{}]*\}|<[^<>]*>|\[(?!object )[^\[\]]*\]|\.\.\.|…|TODO|TBD)[.*]*")
 
 
@@ -38,7 +43,8 @@ class Draft(Struct):
             return "issue"
         has, heading = self.fields.keys(), self.heading
         named = bool(heading and heading.names_finding)
-        passed = _PASS.match(self.value("verdict")) or _PASS.match(self.value("status"))
+        titled = heading and "severity" not in has and _PASSED_TITLE.search(heading.title[:300])
+        passed = titled or _PASS.match(self.value("verdict")) or _PASS.match(self.value("status"))
         if self._is_template() or (passed and "hypothesis" not in has and not named):
             return None
         core = len(has & CORE)

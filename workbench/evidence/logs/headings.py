@@ -12,8 +12,13 @@ _NAMED = re.compile(
     r"(?i:(?P<noun>finding|issue|bug|defect|problem|candidate"
     r"|entry)(?:(?: ?#| no\.? ?| )(?P<number>\d{1,6})\b(?!\.\d|%)"
     r"|(?= ?[:：])| (?=[A-Z]{1,8}-?\d)))?"
-    r"(?P<id>(?!P\d\b)(?:[A-Z]{1,8}(?:-[A-Z]{1,8})?[-_]?|[Ff]|Bug-|Issue-|Finding-)\d{1,6}(?:\.\d{1,3})?[a-z]?\b)?"
+    r"(?P<id>(?!P\d\b)(?:A11Y-|[A-Z]{1,8}(?:-[A-Z]{1,8})?[-_]?|[Ff]|Bug-|Issue-|Finding-)"
+    r"\d{1,6}(?:\.\d{1,3})?[a-z]?\b)?"
     r"(?P<ordinal>\d{1,4}(?:\.\d{1,3})*(?:[.):](?!\d)|(?= [—–-])|$)|(?<=#)\d{1,4}\b)?)"
+)
+# An id that does not open its heading: "[High] F3: …" and "… (F3)".
+_MOVED_ID = re.compile(
+    r"^\[[^\]]{1,24}\] ((?:F-?|BUG-|ISSUE-)\d{1,6})\b[ :.—–-]*| [(\[]((?:F-?|BUG-|ISSUE-)\d{1,6})[)\]]$"
 )
 _FINDING_ID = re.compile(r"(?i)(?:.*-)?(?:f|b|c|h|d|i|bug|issue|iss|def|defect|finding|ux|ui|qa|a11y)[-_]?\d")
 _ISSUES = frozenset(
@@ -59,6 +64,9 @@ def read_heading(text: str) -> Heading:
         if inner and (inner["id"] or inner["noun"]):
             named = inner
             noun, number, given = named.group("noun", "number", "id")
+    if not (number or given) and (moved := _MOVED_ID.search(text)):
+        title = text[moved.end() :] if moved[1] else text[named.end() if ordinal else 0 : moved.start()]
+        return Heading(moved[1] or moved[2], title.strip(" :"), True, bool(ordinal), "")
     rest = text[named.end() :]
     known = bool(noun or (given and _FINDING_ID.match(given)))
     if given and not known and not re.match(r"[\])]| ?(?:[:：.—–|]|- |$)", rest):

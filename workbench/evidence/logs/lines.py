@@ -41,9 +41,11 @@ _LABELS = {
 FIELDS = {label: name for name, labels in _LABELS.items() for label in labels.split(", ")}
 
 ARROW = r"(?:→|⇒|⟶|➜|➔|-{1,2}>|=>)"
-BULLET = re.compile(r"[ \t>]*+(?:[-*+•–]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\] )?")
+BULLET = re.compile(r"[ \t>]*+(?:[-*+•–]|\d{1,3}[.)])[ \t\xa0]+(?:\[[ xX]\] )?")
+_TIME = r"(?:\d{4}-\d\d-\d\d[T ])?\d\d?:\d\d[\d:.Z]{0,12}+"
 _FIELD = re.compile(
-    r"[^\w|\"“]{0,24}+(?:\d{1,3}[.)]\W{1,8}+)?_{0,2}([A-Za-z]++(?: [A-Za-z]++){0,2})(?: \d)?[*_`\]]{0,3}"
+    rf"[^\w|\"“]{{0,24}}+(?:(?:\d{{1,3}}[.)]|{_TIME})\W{{1,8}}+)?"
+    r"_{0,2}([A-Za-z]++(?: [A-Za-z]++){0,2})(?: \d)?[*_`\]]{0,3}"
     r"(?: ?(\([^()\n]{1,80}\))[*_]{0,3})?"
     rf"(?:[ \t]*+(?:[:：]|{ARROW}|[—–]|-(?=\s))"
     r"(?:[*_]{1,3}(?=\s|$)|(?<=[:：])\*\*(?![^*]*\*\*))?|\.?[*_]{2}(?=\s|$)"
@@ -51,7 +53,7 @@ _FIELD = re.compile(
 )
 _INLINE = re.compile(
     r"(?<![\w`\"“])[*_]{0,2}(Observed|Hypothesis|Verification|Verdict)[*_]{0,2}(?: ?(\([^()\n]{1,80}\)))?[*_]{0,2}"
-    r" ?[:：](?:[*_]{1,2}(?=\s))?",
+    r"(?: ?[:：](?:[*_]{1,2}(?=\s))?|\.\*\*|(?<=\*\*)(?= ))",
     re.IGNORECASE,
 )
 _JOINT = "→⇒⟶➜➔>|;.,—–-·)*!?。"
@@ -72,7 +74,7 @@ class Line(Struct, gc=False):
 
 
 def split(text: str) -> list[Line]:
-    raws = text.split("\n")
+    raws = text.replace("\xa0", " ").split("\n")
     lines: list[Line] = []
     opaque = _opaque(raws)
     start = 0
@@ -143,7 +145,7 @@ def _add(lines: list[Line], body: str, start: int) -> None:
     elif bare[0] == "|":
         line.kind = "row"
     elif heading := _HEADING.match(body):
-        line.kind, line.level, line.text = "heading", len(heading[1]), body[heading.end() :].strip("# \t")
+        line.kind, line.level, line.text = "heading", len(heading[1]), body[heading.end() :].rstrip("#").strip()
     elif bare.startswith("**") and bare.rstrip(":").endswith("**") and bare.count("**") == 2 and len(bare) < 200:
         line.kind, line.level, line.text = "heading", BOLD, bare
     lines.append(line)
@@ -160,7 +162,7 @@ def _add(lines: list[Line], body: str, start: int) -> None:
         line.kind, line.name, line.text = "field", name, f"{found[2] or ''}{body[value:]}".strip()
         if line.level == BOLD:
             line.level, line.text = 0, line.text.removesuffix("**")
-    if body.find(":", value) >= 0 or "：" in body:
+    if body.find(":", value) >= 0 or "：" in body or body.find("**", value) >= 0:
         _cut(lines, body, start, value)
 
 
@@ -169,7 +171,8 @@ def _cut(lines: list[Line], body: str, start: int, value: int) -> None:
     labels = [
         found
         for found in _INLINE.finditer(body, value)
-        if not found[1].islower() or body[max(0, found.start() - 4) : found.start()].rstrip()[-1:] in _JOINT
+        if not (found[1].islower() or (found[0].endswith("**") and ":" not in found[0]))
+        or body[max(0, found.start() - 4) : found.start()].rstrip()[-1:] in _JOINT
     ]
     if not labels or (len(labels) == 1 and lines[-1].name not in CORE and labels[0][1].lower() != "observed"):
         return

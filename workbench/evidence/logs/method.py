@@ -21,27 +21,28 @@ _TIERS: tuple[dict[Method, str], ...] = (
     {
         "source-check": r"(?:read|check|inspect|look|review|grepp?|search|trac|open|found|confirm|verif|per"
         r"|see)\w* (?:\w+ ){0,3}"
-        r"(?<!promo )(?<!qr )(?<!zip )(?<!error )(?<!status )(?:code|codebase|source|sources|implementation|repo"
-        r"|reducer|handler|function)"
-        r"|^the (?:source|code) \w+s|(?:in|from|against) the (?:source|code)"
+        r"(?<!promo )(?<!discount )(?<!qr )(?<!zip )(?<!error )(?<!status )"
+        r"(?:code|codebase|source|sources|implementation|repo|reducer|handler|function)(?! (?:field|filter|button))"
+        r"|^the (?:source|code) \w+s|(?:in|from|against) the (?:apps )?(?:source|code|codebase)(?! field)"
         r"|(?:source|code) (?:code|review|inspection|reading|shows|says|confirms|has|uses)"
-        rf"|grep\w*|\S*{_CODE_FILE}",
+        rf"|grep\w*|rg|\S*{_CODE_FILE}",
         "math-check": r"(?:re ?)?(?:comput|calculat)(?:ed|ing|ion|e)|arithmetic|maths?"
         r"|(?:add|total|tall)\w+ (?:\w+ ){0,3}up|summ(?:ed|ing)"
         r"|multipl(?:ied|ying)|divid(?:ed|ing)|subtract(?:ed|ing)|worked (?:it |this )?out|(?:re ?)?counted"
-        r"|(?:did|checked) the (?:sums?|numbers|totals?)"
-        rf"|sums? to|adds? up|calculator|\$?{_NUMBER}(?: \w+)? ?(?:[+*×÷x/]|- |plus|minus"
+        r"|(?:(?:re ?)?(?:did|ran)|checked) the (?:sums?|numbers|totals?|calculation|arithmetic|maths?)"
+        rf"|sums? to|adds? up|calculator|\$?{_NUMBER}(?: \w+)? ?(?:[+*×÷x/]|- |plus|minus|at"
         rf"|times) ?\$?{_NUMBER}[^=≠]{{0,40}}(?:[=≠]|is|equals|gives|makes)(?= ?-?\$?\d)\S*",
         "reproduce": r"(?:did|tried|ran|tapped|pressed|repeated|went through|performed|triggered|walked|followed"
         r"|submitted|typed|entered)"
-        rf" (?:\S+ ){{0,6}}(?:again|a second time|{_TIMES})"
+        rf"(?! the (?:sum|numbers|calc|arith|math)) (?:\S+ ){{0,6}}(?:again|a second time|{_TIMES})"
         r"|(?:fresh|cold|clean|new) (?:launch|start|install|boot|session|game|state"
         r"|account|save)"
         r"|re ?(?:launch|start|install|play|tri|test|boot|trigger|creat)(?:ed|ing)"
         r"|(?:after|on) (?:a |an app )?re ?(?:launch|start|install)"
-        r"|re ?(?:did|ran|run)|repeat(?:ed|ing|able)|replicated|same steps|from scratch|force (?:quit|closed)"
+        r"|re ?(?:did|ran|run)(?! the (?:sum|number|total|calc|arith|math))|same (?:path|flow|route)|quit the app"
+        r"|repeat(?:ed|ing|able)|replicated|same steps|from scratch|force (?:quit|closed)"
         r"|killed the app"
-        rf"|happen\w+ (?:again|every time|each time|{_TIMES})|(?:second|third) (?:attempt|try)"
+        rf"|happen\w* (?:again|every time|each time|{_TIMES})|(?:second|third) (?:attempt|try)"
         r"|(\d+) ?(?:/|of|out of) ?\d+ (?:times|tries|attempts|runs)",
         "re-observe": r"(?:look|check|view|inspect|captur|observ|saw|seen|open|read|visit"
         r"|screenshott?)\w* (?:\S+ ){0,5}(?:again|a second time|once more|twice)"
@@ -60,7 +61,7 @@ _TIERS: tuple[dict[Method, str], ...] = (
 )
 _NOT_DONE_BEFORE = (
     r"\b(?:would|should|will|could|might|must|needs?|needed|todo|plan(?:ned)?|want|yet to|skipp?(?:ed|ing)?|next step"
-    r"|if|someone)\b"
+    r"|meant|intended to|going to|if|someone)\b"
 )
 _NOT_DONE = (
     r"(?:(?:\w+ )?(?:was|is|were|has) )?(?:not(?: yet| been)? (?:done|possible|available|attempted|performed|run|tried"

@@ -7,9 +7,17 @@ from workbench.evidence.logs.blocks import Found
 from workbench.evidence.logs.drafts import Draft
 from workbench.evidence.logs.headings import Heading, Part, names_report, read_heading
 from workbench.evidence.logs.lines import ARROW, BOLD, BULLET, CORE, Line
-from workbench.evidence.logs.stance import stance_of
+from workbench.evidence.logs.method import method_of
+from workbench.evidence.logs.stance import read_verdict
 
+_REPORTED = ("severity", "description", "steps", "expected")  # The fields that can open an issue.
 _ARROWS = re.compile(ARROW)
+_BUTTON = re.compile(
+    r"\W*(?:(?:tap|click|press|select)\w* "
+    r"|(?:ok|yes|no|confirm|accept|reject|dismiss|discard|withdraw|verify|open|pending)(?: \w+)?\W*$)",
+    re.IGNORECASE,
+)
+_LOOK = re.compile(r"\s*\d+[.)]\W*observe\b", re.IGNORECASE)
 _CONTINUES = re.compile(r"\s*(?:!\[|<img |>|See\b|[-*] +(?:!\[|`?\S+\.(?:png|jpe?g|webp)))")
 
 
@@ -51,6 +59,8 @@ class _Gatherer:
                 self.loose.append(line)
         elif line.kind == "field" and self._nested(line):
             self._prose(Line("text", line.start, line.end, self.text[line.start : line.end], indent=line.indent))
+        elif line.kind == "field" and self._is_title(line, index):
+            self._heading(Line("heading", line.start, line.end, line.text, level=line.level), index)
         elif line.kind == "field":
             self._field(line)
         elif line.kind == "row" or (
@@ -105,10 +115,18 @@ class _Gatherer:
             self.outline.append((line.level, heading.part))
         return None
 
+    def _following(self, index: int) -> Line | None:
+        return next((each for each in self.lines[index + 1 : index + 3] if each.kind != "blank"), None)
+
+    def _is_title(self, line: Line, index: int) -> bool:
+        """Whether a field is only a heading, as "## Hypothesis 2: …" is when a whole entry stands under it."""
+        following = self._following(index) if line.level and line.text and line.name in CORE[:2] else None
+        return following is not None and following.name == "observed" and not following.level
+
     def _opens_fields(self, index: int) -> bool:
         """Whether the line at `index` stands right above the first field of another finding."""
-        following = next((each for each in self.lines[index + 1 : index + 3] if each.kind != "blank"), None)
-        if following is None or following.name not in (*CORE, "severity", "description", "steps", "expected"):
+        following = self._following(index)
+        if following is None or following.name not in (*CORE, *_REPORTED):
             return False
         return (
             not self.draft
@@ -122,7 +140,7 @@ class _Gatherer:
 
     def _title(self, line: Line, index: int) -> bool:
         """Take a line of plain text as a heading, if it names or numbers the fields under it."""
-        following = next((each for each in self.lines[index + 1 : index + 3] if each.kind != "blank"), None)
+        following = self._following(index)
         if following is None or following.kind != "field" or len(line.text) > 300:
             return False
         heading = read_heading(line.text)
@@ -156,9 +174,10 @@ class _Gatherer:
         parts = _ARROWS.split(line.text)
         if len(parts) != 4 or (self.field and not self.loose):
             return False
-        if stance_of(parts[3]) == "open" and not re.match(r"(?i)\W*(?:open|inconclusive|unclear|unsure)\b", parts[3]):
-            return False
         heading = read_heading(parts[0])
+        route = _BUTTON.match(parts[3]) and not (heading.names_finding or method_of(parts[2]))
+        if route or not read_verdict(parts[3]):  # "Home → Trade → Buy → Confirm" is a way through the app.
+            return False
         draft = self.draft if self.draft and self._named and not self.draft.fields else None
         draft = draft or self._open(line, heading._replace(title=""))
         draft.fields = {name: [part.strip()] for name, part in zip(CORE, [heading.title, *parts[1:]], strict=True)}
@@ -173,7 +192,7 @@ class _Gatherer:
         if line.name in ("id", "title"):
             return line.name in has or "verdict" in has
         if line.name not in CORE:
-            again = line.name in ("severity", "description", "steps", "expected", "screen") and line.name in has
+            again = line.name in (*_REPORTED, "screen") and line.name in has
             return again and (titled or not self.draft.heading)
         if line.name not in has:
             apart = bool(self.loose) and "verdict" in has and len(has.keys() & CORE) > 1
@@ -185,6 +204,8 @@ class _Gatherer:
     def _nested(self, line: Line) -> bool:
         """Whether this is only an item in a field's value, such as "- Result: the same" under a verification."""
         field = self.field
+        if field and field.name == "steps" and self.draft and _LOOK.match(self.text, line.start):
+            return bool(self.draft.value("description", "actual"))  # The last step is "4. Observe: …".
         if field is None or field.name not in CORE[:3] or line.name in (*CORE, "severity", "method"):
             return False
         listed = BULLET.match(self.text, line.start) and not BULLET.match(self.text, field.start)
@@ -197,17 +218,7 @@ class _Gatherer:
         if draft and 0 < line.level <= self.level and line.name not in CORE:
             return self.close()  # "## Notes" after "## F3" is the next part of the report.
         if draft is None or self._starts_anew(line):
-            if draft is None and line.name not in (
-                *CORE,
-                "id",
-                "title",
-                "severity",
-                "description",
-                "steps",
-                "expected",
-                "actual",
-                "screen",
-            ):
+            if draft is None and line.name not in (*CORE, *_REPORTED, "id", "title", "actual", "screen"):
                 return None
             draft = self._open(line)
         elif not draft.heading and line.name in CORE and self.loose and not draft.fields.keys() & CORE:

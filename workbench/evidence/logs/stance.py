@@ -16,33 +16,41 @@ _KIND = (
     r"(?:(?:a|an|any|really|actually|real|actual|true|genuine|valid|app|product|ui|code|layout|visual"
     r"|functional) ){0,4}"
 )
+_PART = r"(?:button|tab|label|text|field|sheet|alert|dialog|modal|keyboard|order|input|draft|form|row|badge|banner)s?"
 # At one place in a clause, the earlier pattern wins.
 _CUES = {
     "aside": r"not (?:an? )?(?:release |launch )?(?:block\w+|critical|major|serious|severe|big|urgent)(?: \w+)?"
     r"|not (?:only|just)|not a (?:one off|fluke|duplicate)|real (?:time|device|user|money)s?"
-    r"|expected(?= [^a-z]| to | an? | the )|(?:than|instead of|the) (?:expected|intended|correct)(?! behavio)",
+    r"|expected(?= [^a-z]| to | an? | the )|(?:than|instead of|the) (?:expected|intended|correct)(?! behavio)"
+    # These tell of the app, in words that elsewhere tell of a claim.
+    rf"|{_PART} (?:is|are|was|gets|stays|remains|says|shows) (?:still |not |never )?"
+    r"(?:dismissed|discarded|pending|unclear|ambiguous|rejected|accepted|cleared|dropped|flagged|withdrawn)"
+    rf"|(?:ok|pass|confirm|dismiss|reject|accept|verify|withdraw|discard|pending) {_PART}",
     "unclear": r"inconclusive|un(?:sure|clear|certain|decided|determined|resolved|confirmed|verified|verifiable|proven"
     r"|tested|known|substantiated|supported)|indeterminate|ambiguous|tbd|todo|pending|undecidable"
     r"|(?:low|medium) confidence"
     r"|not (?:\w+ )?(?:sure|certain|clear|enough)|(?:can ?not|could not|unable to|hard to|do not) (?:\w+ )?"
     r"(?:tell|say|know|decide|determine|judge|rule)|insufficient|no (?:verdict|evidence|proof)|can ?not be ruled out"
-    r"|(?:needs?|requires?|awaiting|wants?) (?!an? fix|fix|to be fixed)|to be (?:confirmed|verified|determined|decided)"
+    r"|(?:needs?|requires?|awaiting|wants?) (?!an? fix|fix|to be fixed)"
+    r"|(?:to|should|must) be (?:confirmed|verified|determined|decided)"
     r"|^(?:still |left |leaving (?:it |this )?|remains )?open\b|open question|flagged|deferred|parked|abstain|duplicate"
     r"|(?:design|product) (?:question|call)|partial(?:ly)?(?= confirmed| verified|$)|plausible|suspicious|suspected|❓"
     r"|🤔"
-    r"|verify|prove|establish",
+    r"|repro\w* (?:failed|unsuccessful)|verify|prove|establish",
     "no_bug": rf"(?:not|no|non|never|neither) {_KIND}(?!errors? message|blocker){_FAULT}|not (?:real|broken)|nab"
     r"|false (?:alarm|positive|flag)|dismiss(?:ed|ing)?(?! (?:the|button))|withdraw(?:n|ing)?|retract(?:ed|ing)?"
     r"|discard(?:ed)?"
     r"|(?:my|own|user|tester|agent|operator)(?:s| own)? (?:mistake|error|fault|bad|misreading)|misread|mistaken"
     r"|i was wrong|nothing (?:is )?(?:wrong|broken|to (?:fix|report|file))|red herring|arte?i?fact"
-    r"|not (?:filing|filed|reporting|reported)",
+    r"|not (?:filing|filed|report|reporting|reported)|take (?:it|that) back|miscounted"
+    r"|dismissal (?:is |was )?(?:upheld|confirmed|correct|right|stands)|(?:agree with|uphold|confirm) the dismissal",
     "intended": r"(?:by|as|per) (?:design|spec)\b|as (?:designed|specified|documented)|intended|intentional(?:ly)?"
     r"|deliberate(?:ly)?"
     r"|on purpose|design (?:intent|choice|decision)|(?:expected|normal|standard|correct) (?:\w+ )?behaviou?r|wai"
-    r"|a feature"
+    r"|a feature|how it is (?:supposed|meant) to"
     r"|(?:work|behav)\w+ as expected|^(?:(?:this|that|it) is )?(?:as )?expected$",
-    "refuted": r"refuted|rejected|reject|dispro(?:ved|ven)|falsified|debunked|ruled out|invalid(?:ated)?"
+    "refuted": r"refuted|rejected|reject|dispro(?:ved|ven)|disconfirmed"
+    r"|does not hold(?: up|$)|falsified|debunked|ruled out|invalid(?:ated)?"
     r"|overturn(?:ed)?"
     r"|disagree[ds]?|unfounded|busted|dropped$|^dropping|cleared$|^(?:no|false|negative)$"
     r"|(?:hypothesis|claim|theory|suspicion|guess) (?:is |was )?(?:wrong|false|incorrect|does not hold)",
@@ -50,15 +58,17 @@ _CUES = {
     rf"|layout) (?:\w+ )?{_FAULT}"
     rf"|bugs?|buggy|defects?|regression|true positive|broken|real|genuine|unintended|unintentional|^{_FAULT}$"
     rf"|(?:is|as) an? {_FAULT}|^fail(?:ed|s|ure)?$|^(?:critical|blocker|tier [123]|p[0-3])$|🐛|🐞"
-    r"|app is (?:wrong|at fault)",
+    r"|app is (?:wrong|at fault)|^(?:claimed|reportable|reporting it)$|(?:wrongly|incorrectly|mistakenly) dismissed"
+    r"|dismissal (?:is |was )?(?:wrong|incorrect|overturned|overruled|rejected)",
     "upheld": r"confirm(?:ed|s|ing)?|verified|validated|valid|reproduc(?:ed|es|ible|e)|repro(?:d|ed|s)?|replicated?"
     r"|upheld|uphold"
     r"|proven|proved|substantiated|agreed?|agrees|concur|accept(?:ed)?|legit(?:imate)?"
     r"|^(?:yes|true|filed|filing(?: it)?)$"
     r"|(?:hypothesis|claim|theory|finding) (?:is |was )?(?:right|correct|true|holds|stands|supported)|holds up"
     r"|^(?:it )?(?:holds|stands)$",
-    "fine": r"correct(?:ly)?|fine|ok(?:ay)?|pass(?:ed|es)?|works|working|all good|normal|as expected|checks out"
-    r"|adds up|harmless|benign",
+    "fine": r"correct(?:ly)?|fine|ok(?:ay)?|pass(?:ed|es)?|works(?! (?:on|only|until|for|when|in|with)\b)|working"
+    r"|all good|normal|as expected|checks out"
+    r"|(?:is|are) right$|matches the spec|adds up|harmless|benign",
 }
 _HEDGE = (
     r"\b(?:(?:un)?likely|probabl[ey]|possibl[ey]|perhaps|maybe|may|might|could (?!not)|seem\w*"
@@ -66,6 +76,7 @@ _HEDGE = (
     r"|apparent(?:ly)?|looks? (?:like|real|fine|ok|correct|intentional|intended)|potential(?:ly)?|presumably|arguably"
     r"|tentative(?:ly)?"
     r"|provisional(?:ly)?|i (?:think|believe|guess|suspect)|lean(?:s|ing)?|suspect|candidate|borderline|partly"
+    r"|almost (?:cert|sure)\w+|doubt(?:ful)?|necessarily|(?:smells|feels|sounds) like"
     r"|partially|if|whether|unless|either)\b|\?"
 )
 _PAST = r"\b(?:initially|at first|originally|looked like|i thought|seemed|earlier|previously)\b"

@@ -21,9 +21,12 @@ class Clause(NamedTuple):
 
 
 def clauses(text: str) -> Iterator[Clause]:
-    """Struck-out words and the app's own, in double quotes, are left out."""
-    text = re.sub(r'~~[^~]*~~|(?<=\w )["“][^"“”\n]*["”]', " ", text[:_READ].lower().replace("’", "'"))
+    """Colour codes, struck-out words and the app's own, in double quotes, are left out."""
+    text = re.sub(r'\x1b\[[\d;]*m|~~[^~]*~~|(?<=[\w:] )["“][^"“”\n]*["”]', " ", text[:_READ].lower().replace("’", "'"))
     text = re.sub(r"\bcan'?t\b|\bcannot\b", "can not", text)
+    text = re.sub(r"\b(?:un-|non[- ]?)(?=verif|confirm|repro|proven|tested)", "not ", text)
+    # A question and its answer, as in "Bug: no" and "Reproduced: 0/3".
+    text = re.sub(r"^\W*+(\w++)\W{0,3}[:?]\W{0,3}(?:no(?=\W*+$|[.,;(])|0 ?(?:/|of) ?\d+)", r"not \1", text)
     text = (
         re.sub(r"n't\b|(?<=did|was)nt\b", " not", text)
         .replace("not able to", "unable to")

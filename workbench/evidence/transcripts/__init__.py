@@ -1,21 +1,20 @@
 """An agent's transcript as the log and the actions that its run did not keep."""
 
-import json
 from collections.abc import Sequence
 from datetime import datetime
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from workbench.base.errors import WorkbenchError
+from workbench.evidence.documents import load_json, mapping
 from workbench.evidence.logs import read_logs
 from workbench.evidence.logs.citations import Citations
 from workbench.evidence.models import Action, Capture
 from workbench.evidence.transcripts import claude_code, codex
 from workbench.evidence.transcripts.calls import actions_of
 from workbench.evidence.transcripts.masking import mask
-from workbench.evidence.transcripts.turns import Called, Record, Said, record
+from workbench.evidence.transcripts.turns import Called, Record, Said
 
 
 class Transcript(Struct, frozen=True):
@@ -34,7 +33,7 @@ def read_transcript(text: str, captures: Sequence[Capture]) -> Transcript:
             "from ~/.claude/projects for Claude Code or ~/.codex/sessions for Codex CLI."
         )
     citations = Citations(captures)
-    models = {str(record(line.get(part)).get("model", "")) for line in lines for part in ("message", "payload")}
+    models = {str(mapping(line.get(part)).get("model", "")) for line in lines for part in ("message", "payload")}
     words: list[str] = []
     steps: list[tuple[int, Action]] = []  # Each with the length of the log so far.
     said: list[tuple[int, datetime | None]] = []
@@ -55,18 +54,10 @@ def _records(text: str) -> tuple[list[Record], tuple[int, ...]]:
     lines, unreadable = [], []
     for number, line in enumerate(text.removeprefix("\ufeff").split("\n"), 1):
         try:
-            lines += [record(_decode(line))] if line.strip() else []
-        except (ValueError, RecursionError):
+            lines += [mapping(load_json(line))] if line.strip() else []
+        except WorkbenchError:
             unreadable.append(number)
     return lines, tuple(unreadable)
-
-
-def _decode(line: str) -> object:
-    try:
-        return msgspec.json.decode(line)
-    except msgspec.DecodeError:
-        # JavaScript cuts long text in the middle of an emoji, and only the slower parser takes that.
-        return msgspec.json.decode(json.dumps(json.loads(line), ensure_ascii=False).encode(errors="replace"))
 
 
 def _masked(said: Said, citations: Citations, models: set[str]) -> str:

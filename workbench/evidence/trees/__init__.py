@@ -9,7 +9,7 @@ from workbench.base.files import decode
 from workbench.evidence.documents import EMPTY, load_json, mapping
 from workbench.evidence.folders import MIB, Unreadable, read_bytes
 from workbench.evidence.screen import Tree
-from workbench.evidence.trees import agent_device, idb, maestro, trailblaze
+from workbench.evidence.trees import agent_device, idb, maestro, trailblaze, xcuitest
 from workbench.evidence.trees.common import finish
 
 MAX_TREE_BYTES = 32 * MIB
@@ -74,7 +74,7 @@ def _from_json(document: object) -> Tree | None:
     pending = deque([(document, 0)])
     while pending:
         value, level = pending.popleft()
-        for reader in (idb.read, trailblaze.read, maestro.read, agent_device.read, _aria_json):
+        for reader in (xcuitest.read_json, idb.read, trailblaze.read, maestro.read, agent_device.read, _aria_json):
             if tree := reader(value):
                 return tree
         if level < 4:
@@ -82,8 +82,8 @@ def _from_json(document: object) -> Tree | None:
     envelope = mapping(document)
     if isinstance(source := envelope.get("value"), str) and source.startswith("<"):  # A WebDriver reply.
         return _from_xml(source)
-    if envelope.get("ok") is False or envelope.get("success") is False:
-        error = envelope.get("error")
+    if envelope.get("ok") is False or envelope.get("success") is False or "error" in mapping(source):
+        error = envelope.get("error", source)
         said = str(mapping(error).get("message") or error or "an error")[:200]
         return Tree((), failure=f"The capture failed: the tool reported “{said}”.")
     return None
@@ -98,7 +98,7 @@ def _aria_json(document: object) -> Tree | None:
 def _from_xml(text: str) -> Tree | None:
     from xml.etree import ElementTree
 
-    from workbench.evidence.trees import android, xcuitest
+    from workbench.evidence.trees import android
 
     if "<!ENTITY" in text:
         raise WorkbenchError("The XML declares entities, which no accessibility tree does.")

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from workbench.evidence.documents import mapping
+from workbench.evidence.documents import mapping, objects
 from workbench.evidence.screen import Node, Tree
-from workbench.evidence.trees.common import Element, box, details, finish, is_control, is_false, objects, text, walk
+from workbench.evidence.trees.common import Element, box, details, finish, is_control, is_false, text, walk
 
 _DETAILS = ("ref", "bundleId", "selected", "focused", "checked", "hittable")
 

@@ -22,6 +22,9 @@ _ROLES = re.compile(
 _OPENING = re.compile(rf"""\s*+(?:(?:#|---).*+\s*+)*+- '?(?:{_ROLES.pattern})(?:$|:| ["\[/])""", re.MULTILINE)
 _FENCE = re.compile(r"^```ya?ml[ \t]*\n(.*?)(?:^```|\Z)", re.MULTILINE | re.DOTALL)
 _KEY = re.compile(r'([\w-]++)(?: ("(?:[^"\\]|\\.)*+"|/.*/))?((?: \[[^\[\]]*+\])*+)', re.DOTALL)
+_QUOTED_OR_HARD_SPACE = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|\xa0')
+# agent-browser indents an element's children under it and leaves out the colon.
+_PARENT = re.compile(r"^( *+)- [^\n]*+(?=\n\1 ++- )", re.MULTILINE)
 _DETAILS = ("ref", "level", "checked", "pressed", "expanded", "selected", "active", "invalid", "url", "placeholder")
 
 
@@ -41,10 +44,16 @@ def read_json(document: object) -> Tree | None:
 
 
 def read_yaml(source: str) -> Tree | None:
+    # To YAML a no-break space is a letter, so one that an editor put in would make text of an element.
+    source = _QUOTED_OR_HARD_SPACE.sub(lambda found: " " if found[0] == "\xa0" else found[0], source)
     for snapshot in (source, *_FENCE.findall(source)):
         if _OPENING.match(snapshot):
-            return _tree(tuple(_yaml_nodes(snapshot)), None)
+            return _tree(tuple(_yaml_nodes(_PARENT.sub(_with_colon, snapshot))), None)
     return None
+
+
+def _with_colon(line: re.Match[str]) -> str:
+    return line[0] if re.search(r": *$|: [|>]", line[0][-100:]) else f"{line[0].rstrip()}:"
 
 
 def _tree(nodes: tuple[Node, ...], screen: tuple[float, float] | None) -> Tree:
@@ -87,6 +96,7 @@ def _yaml_nodes(snapshot: str) -> list[Node]:
             nodes[-1] = replace(nodes[-1], details=(*nodes[-1].details[:20], (key[1:], content)))
         elif match := _KEY.fullmatch(key):
             role, name, flags = match.groups("")
+            flags = flags.replace(", ", "][")
             element = {flag: value or "true" for flag, value in re.findall(r"\[([^=\]]*)=?([^\]]*)\]", flags)}
             name = load_json(name) if name.startswith('"') else name
             nodes.append(_node(element | {"role": role, "name": name, "text": content}, depth))

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from workbench.base.errors import WorkbenchError
+from workbench.evidence.documents import objects
 from workbench.evidence.screen import Node, Rect, Tree
 
 T = TypeVar("T")
@@ -44,12 +45,6 @@ def walk(roots: Iterable[T], children: Callable[[T], Iterable[T]]) -> Iterator[t
                 break
         else:
             levels.pop()
-
-
-def objects(value: object) -> list[Element]:
-    if isinstance(value, list):
-        return [each for each in value if isinstance(each, dict)]
-    return [value] if isinstance(value, dict) else []
 
 
 def children(element: Element) -> list[Element]:

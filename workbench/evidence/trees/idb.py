@@ -1,6 +1,8 @@
 """idb's and AXe's `describe-all`: flat or nested, in points."""
 
-from workbench.evidence.documents import mapping
+from msgspec.structs import replace
+
+from workbench.evidence.documents import mapping, objects
 from workbench.evidence.screen import Node, Tree
 from workbench.evidence.trees.common import (
     Element,
@@ -9,7 +11,6 @@ from workbench.evidence.trees.common import (
     details,
     finish,
     is_control,
-    objects,
     size,
     text,
     walk,
@@ -27,6 +28,8 @@ def read(document: object) -> Tree | None:
         return None
     screen = mapping(envelope.get("screen"))
     nodes = [_node(element, depth) for element, depth in walk(roots, children)]
+    if nodes and envelope.get("truncated") is True:
+        nodes[0] = replace(nodes[0], details=(("truncated", "idb left out part of this tree"), *nodes[0].details))
     return finish(nodes, "idb", size(screen.get("width"), screen.get("height")))
 
 

@@ -1,6 +1,6 @@
 """`maestro hierarchy`, and the tree that a flow's commands file holds when a command failed."""
 
-from workbench.evidence.documents import mapping
+from workbench.evidence.documents import mapping, objects
 from workbench.evidence.screen import Node, Tree
 from workbench.evidence.trees.common import (
     Element,
@@ -12,7 +12,6 @@ from workbench.evidence.trees.common import (
     is_false,
     is_true,
     label_and_value,
-    objects,
     text,
     walk,
 )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from workbench.evidence import vocabulary
 from workbench.evidence.logs import lines as log_lines
 from workbench.evidence.logs.lines import BULLET, Line, cells, plain
 from workbench.evidence.logs.tables import is_divider
@@ -51,12 +52,10 @@ def passages(text: str) -> Iterator[Passage]:
             above.pop()
         words = source[bullet.end() :] if bullet else source.strip("# \t")
         following = _next(sources, index)
-        ruled = following < len(sources) and any(_DETAIL.match(each) for each in sources[following : following + 1])
-        nests = (
-            following < len(sources)
-            and BULLET.match(sources[following])
-            and (not bullet or _indent(sources[following]) > line.indent)
-        )
+        below = sources[following] if following < len(sources) else ""
+        answered = bool(line.level) and _answers(words, below)
+        ruled = answered or _DETAIL.match(below)
+        nests = BULLET.match(below) and (not bullet or _indent(below) > line.indent)
         lead_in = nests and (words.rstrip("* ").endswith(":") or len(words.split()) <= 2)
         context = tuple(each for _, each in above)
         if not ruled and (line.level or lead_in):
@@ -64,10 +63,17 @@ def passages(text: str) -> Iterator[Passage]:
             if line.level and re.search(r"\S(?::| [—–-]|\*\*) +\S", words):
                 yield Passage(first + 1, words, context, listed=False)
             continue
-        index = _end(sources, index, line, bullet is not None)
+        index = _end(sources, following + 1 if answered else index, line, bullet is not None)
         yield Passage(
             first + 1, "\n".join([words, *sources[first + 1 : index]]).strip(), context, bool(bullet or ruled)
         )
+
+
+def _answers(heading: str, below: str) -> bool:
+    """Whether a heading names more than a run, and the line under it opens with a bare verdict."""
+    verdict = re.split(r"[.!]| [—–-] ", below)[0]
+    named = len(re.findall(r"[^\W_]+", heading)) > 2
+    return named and not (BULLET.match(below) or below.startswith("#")) and vocabulary.choice(verdict) is not None
 
 
 def _divided(sources: list[str], index: int) -> bool:

@@ -18,6 +18,14 @@ _RANKING = re.compile(r"\W*(?:\w+ ){0,2}(?:rank(?:ing|ed|s)?|leaderboard|standin
 _JUDGE = re.compile(r"^[ \t#*_-]{0,9}judge[*_]{0,2}:[*_ ]{0,4}([^\n*(]{1,60})", re.IGNORECASE | re.MULTILINE)
 _JOINT = re.compile(r"(?<!\d):|:(?!\d)|\s[—–-]+\s|[—→|\n]|[-=]>|\*\*|[.;,](?=\s)|[()\[\]]")
 _LABEL = re.compile(r"\W*(?:my |final )?(?:verdict|vote|ruling|decision|assessment)\W*$", re.IGNORECASE)
+# What the agent said, quoted before the judge's own verdict.
+_QUOTED = re.compile(r"(?i)\((?:(?:the )?(?:agent|log|claimed)\b[^()]{0,60}\)|(?:dismissed|open)\)(?=\W+\w))")
+# A judge's bare "correct" is about the finding, and "PASS" could be about either it or the app.
+_BARE: dict[str, Reading | None] = {
+    **dict.fromkeys(("correct", "right", "accurate"), "upheld"),
+    **dict.fromkeys(("incorrect", "wrong", "inaccurate"), "refuted"),
+    **dict.fromkeys(("pass", "passed", "fail", "failed", "ok", "fine")),
+}
 _SHORT = 5  # Words. A longer part describes the finding, though it may say "bug" or "broken".
 
 
@@ -69,13 +77,15 @@ def read_prose(path: str, text: str, runs: Sequence[str]) -> ProseBallot:
             ranking += named[:1] if passage.listed and not _RANKING.match(passage.text) else named
             continue
         above = next(filter(None, map(names.within, reversed(passage.context))), [])
+        about: list[str] = []
         for words in _one_each(passage.text, names):
             subject, reading = _split(words, passage, names)
             # "Run-2 and run-5, the total: confirmed" is about both; a run that is named later is only compared.
             lead = re.match(rf"(?:\W*(?:and )?(?:{names.pattern.pattern}))+", words, re.IGNORECASE)
-            about = names.within(lead[0]) if lead else above[:1] or names.within(subject)[:1] or names.within(words)[:1]
+            others = above or about or names.within(subject) or names.within(words)
+            about = names.within(lead[0]) if lead else others[:1]
             if reading is None:
-                unread += [(passage.line, words)] if about and passage.listed else []
+                unread += [(passage.line, words)] if about and (passage.listed or (lead and ":" in words)) else []
                 continue
             anywhere: list[str | None] = [None] if passage.listed or ":" in words else []
             for run in about or anywhere:
@@ -108,22 +118,29 @@ def _parts(words: str) -> list[tuple[int, str]]:
     return [(start, part) for start, part in zip(starts, _JOINT.split(words), strict=True) if part.strip()]
 
 
+def _bare(part: str, names: RunNames) -> str:
+    return re.sub(r"\b[A-Z]{1,6}-?\d+\b", "", names.pattern.sub("", part)).strip(" /#")
+
+
 def _verdict_part(words: str, names: RunNames) -> tuple[int, int] | None:
     """Where the verdict stands: after a label, else in the first part that is little more than a verdict."""
     best, labelled = None, False
-    for start, part in _parts(words[:2000]):
-        bare = re.sub(r"\b[A-Z]{1,6}-?\d+\b", "", names.pattern.sub("", part)).strip(" /#")
+    words = _QUOTED.sub(lambda quoted: " " * len(quoted[0]), words[:2000])
+    for start, part in _parts(words):
+        bare = _bare(part, names)
         if _LABEL.match(part):
             labelled = True
             continue
-        # "Bug 2" numbers a finding.
-        if (
-            len(bare.split()) <= _SHORT
-            and not re.match(r"(?i)\W*(?:bug|defect) #?\d", bare)
-            and (read_verdict(bare) or vocabulary.choice(bare))
-        ):
+        # "Bug 2" numbers a finding, and "2 confirmed" counts them.
+        numbers = re.match(r"\s*\d+ ", part) or re.match(r"(?i)\W*(?:bug|defect) #?\d", bare)
+        if len(bare.split()) <= _SHORT and not numbers and (reading := _reading(bare)):
+            end = start + len(part)
             rank = 0 if labelled else 1 if vocabulary.choice(bare) or bare.isupper() else 2 if start else 3
-            best = min(best or (rank, start, start + len(part)), (rank, start, start + len(part)))
+            # In "run-5, layout bug: …" those words are all that says which finding.
+            before = words[: words.find(bare, start)]
+            names_it = names.pattern.search(before) and not re.search(r"\w", names.pattern.sub("", before))
+            if not (rank > 1 and reading == "bug" and names_it):
+                best = min(best or (rank, start, end), (rank, start, end))
         labelled = False
     return best and best[1:]
 
@@ -134,17 +151,17 @@ def _split(words: str, passage: Passage, names: RunNames) -> tuple[str, Reading 
         return passage.subject, _reading(passage.verdict)
     if place := _verdict_part(words, names):
         start, end = place
-        before = words[:start]
+        before, verdict = words[:start], _bare(words[start:end], names)
         # With the verdict first, what follows is the subject and not the reason.
         leads = not re.search(r"\w", names.pattern.sub("", before))
         if leads:
-            return words, _reading(words[start:end])
+            return words, _reading(verdict)
         # Its sentence can qualify it ("confirmed, but by design"); what else follows is the reason.
         rest = re.match(
             r"[*\s]*+(?:[,(—–-]\s*+)?(?:but|though|although|probably|likely|by design|as designed|intended)\b[^.\n]*",
             words[end:],
         )
-        return before, _reading(words[start:end] + (f", {rest[0]}" if rest else ""))
+        return before, _reading(verdict + (f", {rest[0]}" if rest else ""))
     # Under a heading such as "False alarms", every item has that verdict.
     heading = names.pattern.sub("", passage.context[-1]) if passage.context and passage.listed else ""
     heading = re.sub(r"(?i)(?<=alarm)s|(?<=positive)s|(?<=bug)s|\bfindings\b|\(\d+\)", "", heading).strip(" :*—–-")
@@ -152,7 +169,7 @@ def _split(words: str, passage: Passage, names: RunNames) -> tuple[str, Reading 
         return words, _reading(heading)
     told = re.search(
         r"(?i)\b(?:is|was|are|looks|seems|I)\b(?= (?:\w+ ){0,3}(?:bug|real|confirm|agree|disagree|design|intend|intent"
-        r"|false|valid|reject|unsure|repro))",
+        r"|false|valid|reject|unsure|repro))|\bdoes not hold",
         words,
     )
     if told:
@@ -165,6 +182,8 @@ def _reading(verdict: str) -> Reading | None:
     """A bare tick or cross from a judge is a yes or a no to the finding."""
     by_sign: dict[str | None, Reading] = {"real": "upheld", "not-a-bug": "refuted", "unsure": "unclear"}
     choice = vocabulary.choice(verdict)
+    if (word := verdict.strip("*_.! ").lower()) in _BARE:
+        return _BARE[word]
     if choice == "design-intent":
         return "intended"
     return read_verdict(verdict) or by_sign.get(choice)
