@@ -13,7 +13,7 @@ def test_it_opens_on_the_split_with_no_answer_filled_in(sit_down, sample):
     assert (trustee.finding, trustee.capture) == ("run-5/F2", "briefing")
     card = trustee.reads(trustee.page.card)
     assert all(word in card for word in ("OBSERVED", "HYPOTHESIS", "VERIFICATION", "VERDICT", "5–2"))
-    assert card.index("Not a bug") < card.index("● Real"), "the minority comes first"
+    assert card.index("○ Not a bug") < card.index("● Real"), "the minority comes first"
     assert not any(button.isChecked() for button in trustee.page.verdict.buttons.values())
     assert not (sample / "review.db").exists()
 

@@ -120,7 +120,7 @@ class Session(QObject):
             *arguments,
             done=partial(end, done),
             failed=partial(end, self.failed.emit),
-            progress=lambda step: progress and show(progress(step)),
+            progress=lambda step: show(progress(step) if progress else None),
         )
         show(doing)
 

@@ -15,6 +15,7 @@ from workbench.ui.commands import Commands
 from workbench.ui.kit import markup
 from workbench.ui.kit.dialog import scrolling
 from workbench.ui.kit.markup import dotted, heading, link, literal, paragraph, strong, tinted
+from workbench.ui.kit.theme import VERDICTS
 from workbench.ui.kit.widgets import Panel, RichText, column
 from workbench.ui.panels.prose import cited_names, prose
 from workbench.ui.ruling import Bench
@@ -59,7 +60,13 @@ class Card(Panel):
             self.fields.say(markup.page(self._no_finding()))
         else:
             self.fields.say(
-                markup.page([*_title(self._session, item), *_labels(item), *_fields(self._session, item.finding)])
+                markup.page(
+                    [
+                        *_title(self._session, item, self._bench.shows_votes(item)),
+                        *_labels(item),
+                        *_fields(self._session, item.finding),
+                    ]
+                )
             )
         self.votes.say(markup.page(self._votes(item)) if item else "")
         self.votes.setVisible(bool(self.votes.text()))
@@ -83,16 +90,13 @@ class Card(Panel):
             yield heading("Panel")
             yield paragraph("Hidden until you have ruled. " + link("Show votes", "command", "hide-votes"), "muted")
             return
-        tally = Counter(vote.vote for vote in item.votes).most_common()
-        score = "–".join(str(count) for _, count in tally) + ("–0" if len(tally) == 1 else "")
-        provisional = ", provisional" if item.provisional else ""
-        yield heading("Panel", f"{score}, {shown(item.panel).lower()}{provisional}" if tally else "no votes")
+        yield heading("Panel", "" if item.votes else "no votes")
         for vote in minority_first(item.votes):
             about = dotted([vote.judge, vote.method or "no method"])
             yield paragraph(markup.verdict(vote.vote) + Markup("&nbsp; ") + tinted("muted small", about), "spaced")
             yield paragraph(prose(vote.reason, {}), "small") if vote.reason else Markup()
         voted = {vote.judge for vote in item.votes}
-        if tally and (absent := [ballot.judge for ballot in ballots if ballot.judge not in voted]):
+        if voted and (absent := [ballot.judge for ballot in ballots if ballot.judge not in voted]):
             yield paragraph(f"No vote from {', '.join(absent)}.", "spaced muted small")
 
     def _bug(self, item: Item) -> Iterator[Markup]:
@@ -111,7 +115,7 @@ def _named(item: Item) -> Markup:
     return link(item.finding.address, "finding", item.key) + f" {item.finding.title}"
 
 
-def _title(session: Session, item: Item) -> Iterator[Markup]:
+def _title(session: Session, item: Item, with_votes: bool) -> Iterator[Markup]:
     finding = item.finding
     method = finding.method or (tinted("warning", "no method") if finding.stance == "claimed" else "")
     stance = ["missed by every agent"] if item.missed else [finding.stance, method, finding.severity]
@@ -119,6 +123,14 @@ def _title(session: Session, item: Item) -> Iterator[Markup]:
     correct = link("corrected" if changed else "correct…", "command", "correct")
     yield paragraph(dotted([strong(finding.address), *stance, correct]), "muted small")
     yield paragraph(literal(finding.title), "title")
+    if with_votes and item.votes:
+        tally = Counter(vote.vote for vote in item.votes).most_common()
+        score = "–".join(str(count) for _, count in tally) + ("–0" if len(tally) == 1 else "")
+        sides = (
+            tinted(VERDICTS[vote][1], f"{VERDICTS[vote][0]} {count} {shown(vote).lower()}") for vote, count in tally
+        )
+        provisional = tinted("muted", "provisional") if item.provisional else ""
+        yield paragraph(dotted([strong(f"Panel {score}"), *sides, provisional]), "small")
 
 
 def _labels(item: Item) -> Iterator[Markup]:
