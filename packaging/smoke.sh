@@ -7,6 +7,7 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 export WORKBENCH_HOME="$scratch/home"
 
+"$workbench" doctor
 "$workbench" sample contest
 "$workbench" queue contest | head -n 1 | grep run-5/F2
 "$workbench" replay contest --run run-5 --device practice --json | grep '"diverged_at": null'

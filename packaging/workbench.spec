@@ -12,7 +12,7 @@ analysis = Analysis(
     [str(project / "workbench" / "__main__.py")],
     pathex=[str(project)],
     # Commands, features and drivers are imported by name.
-    hiddenimports=[*collect_submodules("workbench"), "psycopg"],
+    hiddenimports=[*collect_submodules("workbench"), "psycopg", *collect_submodules("keyring.backends")],
     datas=[
         (str(project / "resources"), "workbench/_data/resources"),
         (str(project / "sample_runs"), "workbench/_data/sample_runs"),
@@ -20,6 +20,7 @@ analysis = Analysis(
         # Alembic reads its migrations as files.
         *collect_data_files("workbench.review.store", include_py_files=True, includes=["migrations/**/*.py"]),
         *copy_metadata("evidence-workbench"),
+        *copy_metadata("keyring"),
     ],
     # Libraries that the tests install, and that ours would import if they were there.
     excludes=["IPython", "matplotlib", "mypy", "pandas", "pyarrow", "pytest", "scipy", "sklearn", "tkinter"],

@@ -15,8 +15,9 @@ def test_it_says_what_to_do_about_what_is_missing(cli, monkeypatch, tmp_path):
     assert (found["judging"]["ready"], "workbench key set" in found["judging"]["message"]) == (False, True)
 
 
-def test_it_never_shows_the_key(cli, monkeypatch):
+def test_it_says_what_is_ready_and_never_shows_the_key(cli, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-not-to-be-shown")
     found = diagnosis(cli)
     assert found["judging"]["ready"]
+    assert found["web browser"]["ready"]
     assert "sk-not" not in json.dumps(found)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from workbench.base import prices
+from workbench.base import paths, prices
 from workbench.base.errors import WorkbenchError, explain
 from workbench.devices import list_devices, open_device
 from workbench.judging.credentials import VARIABLE, find_key
@@ -49,7 +49,7 @@ def diagnose() -> list[Diagnosis]:
     trials: dict[str, Callable[[], str]] = {
         "practice simulator": lambda: _device("practice"),
         "iOS simulator": _ios,
-        "web browser": lambda: _device("web:about:blank"),
+        "web browser": lambda: _device(f"web:{paths.resource('app-icon.svg').as_uri()}"),
         "judging": _judging,
         "PostgreSQL": _postgres,
     }
