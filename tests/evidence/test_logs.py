@@ -28,6 +28,7 @@ FORMS = [
     "F{n}: Title\nObserved - {o}\nHypothesis - {h}\nVerification - {v}\nVerdict - {d}",
     "[10:42:01] OBSERVED: {o}\n[10:42:05] HYPOTHESIS: {h}\n[10:42:09] VERIFICATION: {v}\n[10:43] VERDICT: {d}",
     "## F{n}\n-\xa0Observed\xa0: {o}\n-\xa0Hypothesis\xa0: {h}\n-\xa0Verification\xa0: {v}\n-\xa0Verdict\xa0: {d}",
+    "\x1b[1m- Observed: {o}\n\x1b[0m- Hypothesis: {h}\n\x1b[32m- Verification: {v}\n- Verdict: {d}\x1b[0m",
     "{n}. **Observed** {o} → **Hypothesis** {h} → **Verification** {v} → **Verdict** {d}",
     "## Hypothesis {n}: Title\nObserved: {o}\nHypothesis: {h}\nVerification: {v}\nVerdict: {d}",
 ]
