@@ -6,6 +6,7 @@ import signal
 import sys
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -26,7 +27,10 @@ def start(path: Path | None, url: str | None) -> tuple[QApplication, Window]:
     window = Window(url)
     sys.excepthook = lambda _kind, error, _trace: window.banner.report(error)
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: app.closeAllWindows())
+        signal.signal(number, lambda *_: QTimer.singleShot(0, app.closeAllWindows))
+    pulse = QTimer(app, interval=500)  # Python only sees a signal when some Python runs.
+    pulse.timeout.connect(lambda: None)
+    pulse.start()
     path = path or next(iter(recent_paths()), paths.sample())
     try:
         window.show_desk(open_desk(path, url), path)
