@@ -51,7 +51,7 @@ class Evidence:
         marks = [action.capture or "" for action in run.actions if action.do == "capture"]
         self.marked_before = {later: earlier for earlier, later in itertools.pairwise(["", *marks])}
         self.digests = Digests(run.folder)
-        self.tree = tree = functools.lru_cache(maxsize=1024)(functools.partial(recorded_tree, run))
+        self.tree = tree = functools.lru_cache(maxsize=64)(functools.partial(recorded_tree, run))
         # Not by way of `self`: a cycle would keep each run's trees in memory long after its audit.
         self.figures = functools.lru_cache(maxsize=128)(lambda capture: figures_in(tree(capture)))
         self._named = defaultdict(list)

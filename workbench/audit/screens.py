@@ -4,7 +4,7 @@ import contextlib
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from PIL import Image
@@ -32,13 +32,14 @@ _TOLD_AS = {
 }
 
 
-def screen_warnings(evidence: Evidence, findings: Sequence[Finding]) -> Iterator[AuditWarning]:
-    """`findings` are the whole contest's."""
+def screen_warnings(
+    evidence: Evidence, trees: Iterable[Tree | None], findings: Sequence[Finding]
+) -> Iterator[AuditWarning]:
+    """`trees` has one for each capture. `findings` are the whole contest's."""
     run = evidence.run
     first: dict[tuple[str, str], tuple[Capture, Complaint]] = {}
     shown_in, kinds = Counter[tuple[str, str]](), Counter[str]()
-    for at, capture in enumerate(run.captures):
-        tree = evidence.tree(capture)
+    for at, (capture, tree) in enumerate(zip(run.captures, trees, strict=True)):
         found = [*complaints(tree)] if tree else []
         if _is_blank(run.folder, capture, tree):
             found.append(Complaint("screen-blank", " ".join(screen_name(capture)), None, "Nothing is drawn"))

@@ -3,11 +3,12 @@
 import contextlib
 import sqlite3
 import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from workbench.audit.evidence import outline
 from workbench.base.files import replacing
 from workbench.evidence.models import Capture, Run
 from workbench.evidence.screen import Tree
@@ -33,35 +34,48 @@ def folded(text: str) -> str:
     return plain(text)
 
 
-def texts(run: Run, tree_of: Callable[[Capture], Tree | None]) -> Iterator[Hit]:
-    """All that can be found in a run: each capture's texts in order, then each line of its logs."""
-    for capture in run.captures:
-        tree = tree_of(capture)
-        first = {node.text: at for at, node in reversed(list(enumerate(tree.nodes))) if node.text} if tree else {}
-        yield from (Hit(run.id, text, capture.id, first[text]) for text in sorted(first, key=first.__getitem__))
+def tree_texts(run: Run, capture: Capture, tree: Tree | None) -> Iterator[Hit]:
+    first: dict[str, int] = {}
+    for at, node in enumerate(tree.nodes if tree else ()):
+        first.setdefault(node.text, at)
+    return (Hit(run.id, text, capture.id, at) for text, at in first.items() if text)
+
+
+def log_texts(run: Run) -> Iterator[Hit]:
     for log in run.logs:
         lines = enumerate(map(str.strip, log.text.split("\n")), 1)
         yield from (Hit(run.id, text, log=log.path, line=number) for number, text in lines if text)
 
 
-def write_index(file: Path, hits: Iterable[Hit], outlines: dict[frozenset[str], str]) -> None:
-    """`outlines` has the first capture of each distinct screen."""
-    first: dict[object, Hit] = {}
-    counts = defaultdict[object, int](int)
-    for hit in hits:
-        key = hit.text if hit.capture else hit
-        first.setdefault(key, hit)
-        counts[key] += 1
-    with replacing(file) as scratch, contextlib.closing(sqlite3.connect(scratch)) as index, index:
-        index.execute("PRAGMA synchronous = OFF")
-        index.execute("CREATE TABLE texts (folded, run, text, capture, element, log, line, captures)")
-        index.executemany(
-            "INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            ((folded(hit.text), hit.run, _storable(hit.text), *hit[2:-1], counts[key]) for key, hit in first.items()),
+class Index:
+    """Is shown each tree as the audit reads it, so that none is read twice or kept."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._first: dict[str, Hit] = {}
+        self._counts = Counter[str]()
+        self._screens: dict[str, str] = {}  # The first capture of each distinct outline.
+
+    def note(self, capture: Capture, tree: Tree | None) -> Tree | None:
+        for hit in tree_texts(self._run, capture, tree):
+            self._first.setdefault(hit.text, hit)
+            self._counts[hit.text] += 1
+        if tree:
+            self._screens.setdefault(_storable("\0".join(sorted(outline(tree)))), capture.id)
+        return tree
+
+    def write(self, file: Path) -> None:
+        hits = (
+            *(hit._replace(captures=self._counts[text]) for text, hit in self._first.items()),
+            *log_texts(self._run),
         )
-        index.execute("CREATE TABLE screens (capture, outline)")
-        rows = ((capture, _storable("\0".join(outline))) for outline, capture in outlines.items())
-        index.executemany("INSERT INTO screens VALUES (?, ?)", rows)
+        with replacing(file) as scratch, contextlib.closing(sqlite3.connect(scratch)) as index, index:
+            index.execute("PRAGMA synchronous = OFF")
+            index.execute("CREATE TABLE texts (folded, run, text, capture, element, log, line, captures)")
+            rows = ((folded(hit.text), hit.run, _storable(hit.text), *hit[2:]) for hit in hits)
+            index.executemany("INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            index.execute("CREATE TABLE screens (outline, capture)")
+            index.executemany("INSERT INTO screens VALUES (?, ?)", self._screens.items())
 
 
 def _storable(text: str) -> str:
@@ -82,4 +96,4 @@ def search_index(file: Path, text: str, most: int) -> list[Hit]:
 
 def indexed_outlines(file: Path) -> dict[str, frozenset[str]]:
     with _opened(file) as index:
-        return {capture: frozenset(outline.split("\0")) for capture, outline in index.execute("SELECT * FROM screens")}
+        return {capture: frozenset(words.split("\0")) for words, capture in index.execute("SELECT * FROM screens")}

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from workbench.audit import conduct
 from workbench.audit.citations import Source
-from workbench.audit.evidence import Evidence, outline
+from workbench.audit.evidence import Evidence
 from workbench.audit.rules import finding_warnings
 from workbench.audit.screens import screen_warnings
-from workbench.audit.search import texts, write_index
+from workbench.audit.search import Index
 from workbench.audit.warning import AuditWarning
 from workbench.evidence.contest import read_identities
 from workbench.evidence.folders import Unreadable
@@ -36,6 +36,9 @@ def audit(order: Order, runs: Sequence[Run] = ()) -> Iterator[RunAudit]:
         own = [finding for finding in order.findings if finding.run == name and finding.log]
         # Nobody is blind to the author of a lone run.
         leaks = identity_leaks(run, names) if len(sources) > 1 else []
+        index, trees = Index(run), map(evidence.tree, run.captures)
+        if order.indexes:
+            trees = map(index.note, run.captures, trees)
         warnings = (
             *finding_warnings(evidence, own, source),
             *(each for each in starts if each.run == name),
@@ -45,11 +48,10 @@ def audit(order: Order, runs: Sequence[Run] = ()) -> Iterator[RunAudit]:
                 AuditWarning("identity-leak", name, f"{file}: {message}" if file else message)
                 for file, message in leaks
             ),
-            *screen_warnings(evidence, order.findings),
+            *screen_warnings(evidence, trees, order.findings),
         )
-        index = Path(order.indexes, hashlib.sha256(name.encode()).hexdigest()[:16]) if order.indexes else None
-        if index:
-            trees = ((capture.id, evidence.tree(capture)) for capture in reversed(run.captures))
-            write_index(index, texts(run, evidence.tree), {outline(tree): each for each, tree in trees if tree})
+        file = Path(order.indexes, hashlib.sha256(name.encode()).hexdigest()[:16]) if order.indexes else None
+        if file:
+            index.write(file)
         reached = {stop: capture for stop in order.stops if (capture := stops.capture_of(stop, order.stops))}
-        yield RunAudit(name, tuple(dict.fromkeys(warnings)), reached, index)
+        yield RunAudit(name, tuple(dict.fromkeys(warnings)), reached, file)

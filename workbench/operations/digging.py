@@ -1,11 +1,12 @@
 """The tools for digging, as commands and jobs call them."""
 
 import functools
+import itertools
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from workbench.audit.evidence import ALIKE, likeness, outline
-from workbench.audit.search import Hit, folded, indexed_outlines, texts
+from workbench.audit.search import Hit, folded, indexed_outlines, log_texts, tree_texts
 from workbench.base.errors import WorkbenchError
 from workbench.evidence import differences
 from workbench.evidence.differences import Change, PixelDifference
@@ -22,7 +23,8 @@ def search(review: Review, text: str) -> Iterator[Hit]:
     holds = functools.lru_cache(maxsize=65536)(lambda each: wanted in folded(each))
     for run in review.contest.runs:
         if review.in_focus(run.id):
-            yield from (hit for hit in texts(run, functools.partial(recorded_tree, run)) if holds(hit.text))
+            shown = (hit for each in run.captures for hit in tree_texts(run, each, recorded_tree(run, each)))
+            yield from (hit for hit in itertools.chain(shown, log_texts(run)) if holds(hit.text))
 
 
 def same_screen(tree: Tree, indexes: Mapping[str, Path]) -> dict[str, str]:
