@@ -97,6 +97,9 @@ def locate(path: Path) -> Layout:
         raise WorkbenchError(f"{path}: This is not a report or a zip. Open a contest, a run, a report or a zip.")
     if not layout.runs:
         raise WorkbenchError(f"{path}: There is no run here: no screenshots, accessibility trees or log.")
+    for run in layout.runs:
+        if run.id != (shown := run.id.encode(errors="replace").decode()):
+            raise WorkbenchError(f"{path}: The name of the run {shown} is not valid Unicode. Rename it.")
     return layout
 
 
