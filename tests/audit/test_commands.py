@@ -55,6 +55,7 @@ def test_an_excerpt_keeps_the_files_line_numbers(tmp_path):
     (tmp_path / "long.py").write_text("\n\n" + "".join(f"x = {number}\n" for number in range(3, 900)))
     found = excerpt(tmp_path, "long.py:500-501")
     assert ["".join(text for _, text in found.lines[n - found.first]) for n in found.cited] == ["x = 500", "x = 501"]
+    assert ("Number", "500") in found.lines[500 - found.first]
     assert not excerpt(tmp_path, "long.py:900").cited
 
 

@@ -53,7 +53,7 @@ def excerpt(folder: Path, cited: str) -> Excerpt:
     lexer = (find_lexer_class_for_filename(file) or TextLexer)(stripnl=False, tabsize=4)
     lines: list[list[tuple[str, str]]] = [[]]
     for token, words in lexer.get_tokens(text + "\n"):
-        kind = next((each for each in _KINDS if each in token), "")
+        kind = next((each for each in _KINDS if each in tuple(token)), "")
         for number, part in enumerate(words.split("\n")):
             lines += [[]] if number else []
             lines[-1] += [(kind, part)] if part else []
