@@ -49,6 +49,9 @@ class ReviewPage(QWidget):
 
         self.beside = QStackedWidget()  # Next to the screenshot: the tree, or the live device in its place.
         self.beside.addWidget(self.tree)
+        # A stack hands the focus to the first field of its new page, where 1, 2 and 3 would be typed.
+        self.beside.currentChanged.connect(lambda: self.window().setFocus())
+        self.tabs.currentChanged.connect(lambda: self.window().setFocus())
         self.columns = _splitter((self.queue, 236, 0), (self.capture, 320, 3), (self.beside, 294, 2))
         left = column(self.columns, self.timeline)
         left.setStretch(0, 1)

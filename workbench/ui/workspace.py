@@ -75,6 +75,7 @@ class Workspace(QStackedWidget):
             self._pages[number] = self._makers[number]()
             self.addWidget(self._pages[number])
         self.setCurrentWidget(self._pages[number])
+        self.window().setFocus()
 
     def _finish(self) -> None:
         """All that the first paint does not need."""
