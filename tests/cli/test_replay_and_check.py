@@ -1,10 +1,15 @@
+import contextlib
 import json
+import re
+import shlex
 
 import pytest
 
 from tests.labels import by_finding
 from tests.simulated import allow_tar, open_as_real
-from workbench.replay.guard import backups
+from workbench.evidence.models import Action
+from workbench.replay.guard import ConsentNeeded, Guard, backups
+from workbench.replay.recorder import Recorder
 
 PRACTICE = ("--device", "practice")
 NEGATIVE_ZERO = "holds_means: bug\nreplay_to: portfolio\nsteps:\n- visible: −$0.00\n"
@@ -36,7 +41,7 @@ def test_replay_reports_each_capture_up_to_the_one_named(cli, sample):
 
 def test_exact_coordinates_miss_on_a_shifted_layout(cli, sample):
     told = cli("replay", sample / "run-5", "--device", "practice:shifted", "--exact").stdout
-    assert "The replay stopped at" in told
+    assert re.match(r"11 captures of run-5: 0 same, \d+ changed, \d+ not reached. The replay", told.splitlines()[-1])
 
 
 def test_replay_says_what_it_lacks(cli, sample):
@@ -50,6 +55,26 @@ def test_a_real_device_is_left_alone_until_the_user_agrees(cli, sample, monkeypa
     assert "Nothing was done" in cli(*command, status=1).stderr
     assert "same" in cli(*command, "--yes").stdout
     assert not backups(), "the data was given back"
+
+
+def test_a_backup_that_was_left_is_listed_and_given_back(cli, monkeypatch):
+    with contextlib.closing(open_as_real("", "")) as device:
+        guard = Guard(device)
+        with pytest.raises(ConsentNeeded) as asked:
+            guard.admit()
+        guard.agree(asked.value.requests)
+        guard.admit()
+        own = device.tree()
+        Recorder(device, guard.backup.parent.parent / "run").tap_text("Next day")
+        command = shlex.split(cli("devices").stdout.rpartition(": workbench ")[2])
+        with monkeypatch.context() as patch:
+            patch.setattr("workbench.devices.open_device", lambda *_: device)
+            patch.setattr(device, "close", lambda: None)
+            assert "has its own data again" in cli(*command).stdout
+        device.perform(Action("launch"))
+        assert device.tree() == own
+    assert not backups()
+    assert "not one of your backups" in cli(*command, status=1).stderr
 
 
 def test_rerunning_every_check_says_which_bugs_are_fixed(cli, sample, check_file):

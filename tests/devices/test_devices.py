@@ -98,6 +98,22 @@ def test_saved_data_comes_back_and_an_empty_folder_is_a_fresh_install(device, tm
     assert texts(device) == later
 
 
+def test_the_screen_follows_a_drag_and_ends_where_one_swipe_would(device, tmp_path):
+    swipe, ends = Action("swipe", start=(220, 700), end=(220, 660)), []
+    for stages in ((), ((220, 685), (220, 670))):
+        restart(device, tmp_path)
+        device.perform(Action("tap", x=136, y=900))  # The practice app's long list.
+        for point in stages:
+            before = device.tree()
+            device.drag(swipe.start, point)
+            device.settle()
+            assert device.tree() != before
+        device.perform(swipe)
+        device.settle()
+        ends.append([node.frame for node in device.tree().nodes])
+    assert ends[0] == ends[1]
+
+
 @pytest.mark.parametrize(
     "action",
     [Action("tap"), Action("key", key="warp"), Action("button", button="warp"), Action("wait", seconds=1e9)],
@@ -106,6 +122,14 @@ def test_saved_data_comes_back_and_an_empty_folder_is_a_fresh_install(device, tm
 def test_an_impossible_action_is_a_plain_error(device, action):
     with pytest.raises(DeviceError):
         device.perform(action)
+
+
+def test_a_swipe_that_cannot_scroll_taps_nothing(practice, tmp_path):
+    restart(practice, tmp_path)
+    before = practice.tree()
+    for end in ((220, 590), (300, 604)):
+        practice.perform(Action("swipe", start=(220, 604), end=end))
+    assert practice.tree() == before
 
 
 def test_idb_types_nothing_of_text_that_it_cannot_finish(practice):
@@ -118,12 +142,15 @@ def test_a_simulator_that_hangs_or_dies_is_a_plain_error(monkeypatch):
         device.process.send_signal(signal.SIGSTOP)
         with monkeypatch.context() as patch, pytest.raises(DeviceError, match="did not answer"):
             patch.setattr(driver, "ANSWER_SECONDS", 0.05)
+            patch.setattr(driver, "GIVEN_UP_SECONDS", 600)
             device.tree()
+        with pytest.raises(DeviceError, match="describe its screen"):
+            device.screenshot()  # It is not waited for a second time.
         device.process.send_signal(signal.SIGTERM)
         device.process.send_signal(signal.SIGCONT)
         device.process.kill()
         with pytest.raises(DeviceError):
-            device.screenshot()
+            device.perform(Action("launch"))
 
 
 def test_a_name_that_is_no_device_is_told_the_kinds():

@@ -9,11 +9,12 @@ from workbench.base.errors import WorkbenchError
 from workbench.devices import open_device
 from workbench.evidence.models import Action
 from workbench.evidence.screen import Node, Tree
-from workbench.replay.checks import Draft, Outcome, check_text, parse_check, read_build, run_check
+from workbench.replay.checks import Check, Draft, Outcome, check_text, parse_check, read_build, run_check
 from workbench.replay.checks.arithmetic import NUMBER, evaluate, value_of
 from workbench.replay.checks.reading import showing
-from workbench.replay.guard import Guard
+from workbench.replay.guard import ConsentNeeded, Guard
 from workbench.replay.player import Replay
+from workbench.replay.trail import Way
 
 
 def check(steps, more=""):
@@ -23,7 +24,7 @@ def check(steps, more=""):
 def draft_at(device, run, capture):
     replay = Replay(Guard(device), run)
     list(replay.play(capture))
-    return Draft(device, replay)
+    return Draft(device, Way(capture))
 
 
 def test_scroll_and_see_finds_the_labels_and_anyone_can_rerun_it(practice, runs):
@@ -46,6 +47,47 @@ def test_driving_by_hand_writes_a_check_that_tells_when_the_bug_is_fixed(practic
     assert run_check(written, Guard(practice), runs["run-5"]).shows == "bug"
     with contextlib.closing(open_device("practice:fixed")) as fixed:
         assert run_check(written, Guard(fixed), runs["run-5"]).shows == "no-bug"
+
+
+def expected(outcome):
+    return [step.visible for step in parse_check(outcome.check).steps if hasattr(step, "visible")]
+
+
+def test_a_record_expects_what_came_into_view_else_what_is_quoted_else_nothing(practice, runs):
+    run, quoted = runs["run-5"], ["Start level", "Not on this screen"]
+    bare = draft_at(practice, run, "briefing").record()
+    assert (expected(bare), bare.shows, len(bare.shots)) == ([], None, 1)
+    assert run_check(parse_check(bare.check), Guard(practice), run).result == "holds"
+    assert expected(draft_at(practice, run, "briefing").record(quoted)) == ["Start level"]
+    draft = draft_at(practice, run, "briefing")
+    draft.perform(Action("swipe", start=(220, 700), end=(220, 300)))
+    assert expected(draft.record(quoted)) == ["1★ $10,500", "2★ $11,500", "3★ $13,000"]
+
+
+def test_a_record_with_no_steps_reads_back_and_needs_a_device():
+    empty = Check(holds_means="nothing", steps=())
+    assert parse_check(check_text(empty)) == empty
+    assert empty.needs_device
+
+
+def test_a_likeness_of_pixels_is_not_arriving(practice, runs):
+    run = runs["run-5"]
+    later = next(each.image for each in run.captures if each.id == "home-2")
+    run = msgspec.structs.replace(run, captures=(msgspec.structs.replace(run.captures[0], tree=None, image=later),))
+    unsure, guarded = (check(f"{first}- not_visible: NaN", "replay_to: home") for first in ("", "- require: Home\n"))
+    assert "only looks like home" in run_check(unsure, Guard(practice), run).why
+    assert run_check(guarded, Guard(practice), run).result == "holds"
+
+
+def test_a_check_on_a_real_device_backs_it_up_and_starts_where_it_is(practice, runs, monkeypatch):
+    draft_at(practice, runs["run-5"], "briefing")
+    monkeypatch.setattr(practice, "disposable", False)
+    guard, stars = Guard(practice), check("- scroll_to: 3★")
+    with pytest.raises(ConsentNeeded) as asked:
+        run_check(stars, guard)
+    guard.agree(asked.value.requests)
+    assert run_check(stars, guard).result == "holds"
+    assert (guard.backup / "data/Documents").is_dir()
 
 
 def test_tap_it_properly_holds_for_a_button_that_works(practice, runs):

@@ -1,12 +1,15 @@
 import json
 import subprocess
-from pathlib import Path
+import sys
 
 import pytest
 
 from workbench.base import paths
 from workbench.evidence.layout import locate
+from workbench.evidence.models import Action
 from workbench.evidence.runs import read_run, verify
+from workbench.evidence.screen import Rect
+from workbench.replay.outline import outline
 from workbench.replay.recorder import Recorder
 
 
@@ -33,6 +36,7 @@ def test_commands_record_a_run_and_carry_on_after_a_stop(tmp_path):
         assert "not being recorded" in record("look")
         assert record("start", "--device", "practice")["outline"] == there
         record("capture", "Market")
+        assert "since `start`: market" in record("crop", "cash", "0", "0", "9", "9", "--of", "home")
     finally:
         record("stop")
     run = read(tmp_path / "run-1")
@@ -40,21 +44,54 @@ def test_commands_record_a_run_and_carry_on_after_a_stop(tmp_path):
     assert run.captures[0].crops
     assert run.snapshot
     assert run.actions[2].target.identifier == "tab-market"
+    assert (run.actions[-1].do, run.actions[-1].at > run.actions[-2].at) == ("wait", True), "the time of `stop`"
     assert not run.problems
 
 
-def test_a_capture_that_was_cut_off_is_completed_by_the_next_recorder(practice, tmp_path, monkeypatch):
-    recorder, rename = Recorder(practice, tmp_path), Path.rename
+@pytest.mark.parametrize("moved", [False, True])
+def test_a_kill_leaves_a_whole_capture_or_none_and_the_next_recorder_logs_it(practice, tmp_path, monkeypatch, moved):
+    recorder, run = Recorder(practice, tmp_path), subprocess.run
 
-    def die_after_one(file, to):
-        rename(file, to)
+    def die(*command, **options):
+        if moved:
+            run(*command, **options)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Path, "rename", die_after_one)
+        patch.setattr(subprocess, "run", die)
         recorder.capture("Home")
+    assert len(list(tmp_path.glob("home.*"))) == 3 * moved
     assert Recorder(practice, tmp_path).capture("Home") == "home-2"
     assert [each.integrity for each in read(tmp_path).captures] == ["ok", "ok"]
+    assert [each.capture for each in read(tmp_path).actions] == ["home", "home-2"]
+
+
+def test_a_recorder_that_nobody_speaks_to_ends_and_leaves_nothing_behind(tmp_path):
+    code = "import pathlib, sys; from workbench.replay import host, recording; recording.IDLE_SECONDS = 0.01\n"
+    code += "host.serve(pathlib.Path(sys.argv[1]), 'practice', '')"
+    subprocess.run([sys.executable, "-c", code, tmp_path / "run"], check=True, capture_output=True, timeout=100)
+    assert not any((paths.home() / "recordings").iterdir())
+    assert (tmp_path / "run/snapshot").is_dir()
+
+
+def test_an_earlier_capture_can_be_cropped(practice, tmp_path):
+    recorder, region = Recorder(practice, tmp_path), Rect(0, 60, 200, 60)
+    recorder.capture("Home")
+    first = recorder.crop("then", region)
+    recorder.tap_text("tab-news")
+    recorder.capture("News")
+    again = recorder.crop("now", region, "home.webp")
+    assert again == "home-crop-now.png"
+    assert (tmp_path / again).read_bytes() == (tmp_path / first).read_bytes()
+
+
+def test_the_outline_keeps_a_header_from_the_rows_under_it_and_says_which_way_to_swipe(practice, tmp_path):
+    Recorder(practice, tmp_path).tap_text("tab-market")
+    assert outline(practice)[-1].endswith("more below: swipe 220 669 220 287")
+    for _ in range(8):
+        practice.perform(Action("swipe", start=(220, 600), end=(220, 560)))
+        assert any(line[11:].startswith("Market") for line in outline(practice))
+    assert any(line.endswith("more above: swipe 220 287 220 669") for line in outline(practice))
 
 
 def test_the_skill_is_installed_and_a_changed_copy_is_kept(cli, tmp_path):

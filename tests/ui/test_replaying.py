@@ -70,8 +70,13 @@ def test_one_action_at_a_time_and_then_a_drag(sit_down, sample):
         panel_reads(trustee, f"Same as {capture}")
     view = remote(trustee).view
     QTest.mousePress(view, Qt.MouseButton.LeftButton, pos=view.rect().center())
+    still = view.tree
+    QTest.mouseMove(view, view.rect().center() - QPoint(0, 20))
+    trustee.wait(lambda: view.tree != still)
     QTest.mouseRelease(view, Qt.MouseButton.LeftButton, pos=view.rect().center() - QPoint(0, 120))
     panel_reads(trustee, "Does not match")
+    trustee.press("Return")
+    assert proof(trustee).check.count("do: swipe") == 1
     trustee.press("R")
     panel_reads(trustee, "Same as briefing")
 
@@ -101,7 +106,9 @@ def test_after_a_divergence_the_trustee_takes_over_and_goes_on(sit_down, sample)
     trustee.press("R")
     panel_reads(trustee, "Same as briefing")
     trustee.press("Return")
-    assert "steered by hand" in proof(trustee).caveat
+    assert "replay_to: news" in proof(trustee).check
+    follow(section(trustee), "Rerun")
+    assert proof(trustee, 2).result == "holds", "the check repeats the steering"
 
 
 def test_without_an_action_log_it_says_when_the_screen_matches(sit_down, sample, cli, monkeypatch):
@@ -111,6 +118,8 @@ def test_without_an_action_log_it_says_when_the_screen_matches(sit_down, sample,
     trustee.press("R")
     panel_reads(trustee, "Does not match briefing")
     assert "Steer by hand" in trustee.reads(remote(trustee).panel)
+    trustee.press("S")
+    trustee.wait(lambda: "screen first" in trustee.window.status.notice.text())
     click(trustee, "tab-levels")
     trustee.wait(lambda: any(node.identifier == "level-1" for node in remote(trustee).view.tree.nodes))
     click(trustee, "level-1")
@@ -185,3 +194,24 @@ def test_a_real_device_is_asked_about_backed_up_given_back_and_remembered(sit_do
     assert "after backing up its data" in trustee.reads(trustee.dialog())
     trustee.press("Return")
     assert not (trustee.dialogs() or remote(trustee).doing or backups()), "Enter does not agree"
+
+
+def test_scroll_and_see_asks_and_backs_up_a_real_device_without_leaving_its_screen(sit_down, sample, monkeypatch):
+    monkeypatch.setattr("workbench.ui.live.line.open_device", open_as_real)
+    (sample / "run-5/actions.jsonl").unlink()
+    trustee = sit_down(sample)
+    trustee.press("R")
+    panel_reads(trustee, "Does not match briefing")
+    click(trustee, "tab-levels")
+    trustee.wait(lambda: any(node.identifier == "level-1" for node in remote(trustee).view.tree.nodes))
+    click(trustee, "level-1")
+    panel_reads(trustee, "Same as briefing")
+    trustee.press("S")
+    assert "after backing up its data" in trustee.reads(trustee.dialog())
+    assert not backups()
+    trustee.dialog().ok.click()
+    assert "3★ $13,000" in proof(trustee).why
+    assert backups()
+    trustee.page.commands.run("give-back")
+    trustee.wait(lambda: not remote(trustee).line)
+    assert not backups()

@@ -15,7 +15,7 @@ from workbench.devices import open_device
 from workbench.evidence.models import Contest
 from workbench.operations.desk import Desk
 from workbench.operations.proving import Trial, keep
-from workbench.replay.guard import ConsentNeeded, Guard
+from workbench.replay.guard import ConsentNeeded, Guard, command_to_give_back
 from workbench.review.proofs import Proof
 from workbench.review.words import shown
 
@@ -46,7 +46,7 @@ def _offer_back(guard: Guard, yes: bool) -> None:
     except WorkbenchError as error:
         say(str(error), aside=True)
     if guard.backup:
-        say(f"The app’s own data is kept. To put it back: workbench devices --give-back '{guard.backup}'", aside=True)
+        say(f"The app’s own data is kept. To put it back: {command_to_give_back(guard.backup)}", aside=True)
 
 
 def agreeing(guard: Guard | None, yes: bool, work: Callable[[], T]) -> T:

@@ -4,8 +4,8 @@ import asyncio
 import contextlib
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable
-from typing import TypeVar
+from collections.abc import Coroutine
+from typing import Any, TypeVar
 
 from workbench.devices.protocol import DeviceError
 from workbench.evidence.models import Action, Point
@@ -18,6 +18,7 @@ ANSWER_SECONDS = 15.0
 SLOW_SECONDS = 60.0  # For connecting, launching and copying.
 SETTLE_SECONDS = 3.0
 LONGEST_ACTION = 60.0
+GIVEN_UP_SECONDS = 1.0
 
 # A key's name, its USB HID code, and its name in a browser.
 KEYS = {
@@ -55,9 +56,15 @@ class Driver(ABC):
         self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
         self._held = contextlib.AsyncExitStack()
         self._closed = False
+        self._dragged: tuple[Point, Point] | None = None  # Where a finger that is still down began, and where it is.
+        self._silence = (0.0, "")  # Until when the last time-out stands, and its message.
 
-    def _call(self, doing: str, work: Awaitable[T], seconds: float | None = None) -> T:
+    def _call(self, doing: str, work: Coroutine[Any, Any, T], seconds: float | None = None) -> T:
         limit = seconds or ANSWER_SECONDS
+        # Whoever meets a time-out looks at the screen to report it, and must not wait all over again.
+        if not seconds and time.monotonic() < self._silence[0]:
+            work.close()
+            raise DeviceError(self._silence[1])
 
         async def limited() -> T:
             async with asyncio.timeout(limit):
@@ -66,7 +73,9 @@ class Driver(ABC):
         try:
             return self._runner.run(limited())
         except TimeoutError:
-            raise DeviceError(f"{self.name} did not answer within {limit:.0f} s when asked to {doing}.") from None
+            message = f"{self.name} did not answer within {limit:.0f} s when asked to {doing}."
+            self._silence = time.monotonic() + GIVEN_UP_SECONDS, message
+            raise DeviceError(message) from None
         except (DeviceError, KeyboardInterrupt, SystemExit):
             raise
         # fb-idb raises bare Exceptions, two unrelated classes of its own, and for tar a BaseException.
@@ -76,7 +85,7 @@ class Driver(ABC):
     def _explain(self, error: BaseException) -> str:
         return str(error).strip().partition("\n")[0] or type(error).__name__
 
-    def _connect(self, work: Awaitable[None]) -> None:
+    def _connect(self, work: Coroutine[Any, Any, None]) -> None:
         try:
             self._call("connect", work, SLOW_SECONDS)
         except BaseException:
@@ -87,7 +96,13 @@ class Driver(ABC):
         seconds = action.seconds or 0
         if not 0 <= seconds <= LONGEST_ACTION:
             raise DeviceError(f"Cannot {action}: an action may last from 0 to {LONGEST_ACTION:.0f} s.")
-        work: Awaitable[None]
+        dragged, self._dragged = self._dragged, None
+        if dragged:
+            ends = action.end if action.start == dragged[0] else None
+            self._call("end a drag", self._drag(*dragged, ends or dragged[1], lift=True))
+            if ends:
+                return
+        work: Coroutine[Any, Any, None]
         match action:
             case Action(do="capture"):
                 return
@@ -113,6 +128,12 @@ class Driver(ABC):
                 raise DeviceError(f"Cannot {action}: the action does not say where, or with what.")
         slow = action.do in ("launch", "open-url", "text")
         self._call(str(action), work, seconds + (SLOW_SECONDS if slow else ANSWER_SECONDS))
+
+    def drag(self, start: Point, to: Point) -> None:
+        dragged, self._dragged = self._dragged, (start, to)
+        if dragged and dragged[0] != start:
+            self._call("end a drag", self._drag(*dragged, dragged[1], lift=True))
+        self._call("drag", self._drag(start, dragged[1] if dragged and dragged[0] == start else None, to, lift=False))
 
     def _named(self, bundle_id: str | None = None) -> str:
         if app := bundle_id or self.app:
@@ -146,13 +167,17 @@ class Driver(ABC):
         if not self._closed:
             self._closed = True
             with contextlib.suppress(DeviceError):  # A dead device has nothing left to let go of.
-                self._call("disconnect", self._held.aclose())
+                self._call("disconnect", self._held.aclose(), ANSWER_SECONDS)
             self._runner.close()
 
     @abstractmethod
     async def _tap(self, point: Point, seconds: float) -> None: ...
     @abstractmethod
     async def _swipe(self, start: Point, end: Point, seconds: float) -> None: ...
+    @abstractmethod
+    async def _drag(self, start: Point, at: Point | None, to: Point, *, lift: bool) -> None:
+        """Move a finger that went down at `start` from `at`, which is None if it is not down yet."""
+
     @abstractmethod
     async def _type(self, text: str) -> None: ...
     @abstractmethod

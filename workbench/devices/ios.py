@@ -13,10 +13,14 @@ from idb.common.hid import KEY_MAP
 from idb.common.types import (
     AccessibilityInfoOptions,
     HIDButtonType,
+    HIDDirection,
+    HIDPress,
+    HIDTouch,
     IdbConnectionException,
     IdbException,
     TCPAddress,
 )
+from idb.common.types import Point as HIDPoint
 from idb.grpc.client import Client
 from idb.grpc.management import ClientManager
 
@@ -107,6 +111,12 @@ class IdbDevice(Driver):
         # An instant swipe flings, and lands somewhere else each time.
         await self._client.swipe(*await self._on_glass(start, end), duration=seconds or 4 * self.press or None)
 
+    async def _drag(self, start: Point, at: Point | None, to: Point, *, lift: bool) -> None:
+        # To idb, a finger that goes down again somewhere else has moved.
+        touches = [HIDTouch(HIDPoint(x, y)) for x, y in await self._on_glass(*([to] if at else [start, to]))]
+        downs = [HIDPress(touch, HIDDirection.DOWN) for touch in touches]
+        await self._client.send_events([*downs, HIDPress(touches[-1], HIDDirection.UP)] if lift else downs)
+
     async def _type(self, text: str) -> None:
         if strange := "".join(dict.fromkeys(each for each in text if each not in KEY_MAP)):
             raise DeviceError(f"idb can only type what is on a US keyboard, and “{strange}” is not. Nothing was typed.")
@@ -181,7 +191,6 @@ class IdbDevice(Driver):
             shutil.rmtree(folder / cache, ignore_errors=True)
 
     async def _data_folders(self, app: str) -> list[str]:
-        await self._terminate(app)
         present = {Path(entry.path).name for entry in await self._client.ls_single(app, ".")}
         return [name for name in DATA_FOLDERS if name in present]
 
@@ -193,6 +202,7 @@ class IdbDevice(Driver):
         self._call("replace the app's data", self._push(self._named(), folder.absolute()), SLOW_SECONDS)
 
     async def _push(self, app: str, folder: Path) -> None:
+        await self._terminate(app)
         if present := await self._data_folders(app):
             await self._client.rm(app, present)
         for name in DATA_FOLDERS:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Protocol
 
 from workbench.base.errors import WorkbenchError
-from workbench.evidence.models import Action
+from workbench.evidence.models import Action, Point
 from workbench.evidence.screen import Node, Tree
 
 PRACTICE_APP = "workbench.practice"
@@ -25,6 +25,9 @@ class Device(Protocol):
     def perform(self, action: Action) -> None:
         """Do an action at its own coordinates. Success proves nothing: look at the screen afterwards."""
 
+    def drag(self, start: Point, to: Point) -> None:
+        """Begin a swipe or carry it on, with the finger still down. Performing the whole swipe then ends it."""
+
     def settle(self) -> None:
         """Wait until the screen stops changing, or for a few seconds if it never does."""
 
@@ -40,7 +43,7 @@ class Device(Protocol):
         """What lies over a node of the current tree whose frame is on screen, in words; empty if nothing does."""
 
     def save_data(self, folder: Path) -> None:
-        """Stop the app and copy its data into `folder`, which must not exist yet."""
+        """Copy the app's data into `folder`, which must not exist yet. The app goes on running."""
 
     def restore_data(self, folder: Path) -> None:
         """Stop the app and replace its data with what `save_data` wrote. An empty folder is a fresh install."""

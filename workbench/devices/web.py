@@ -105,9 +105,13 @@ class WebDevice(Driver):
             await self._page.touchscreen.tap(*point)
 
     async def _swipe(self, start: Point, end: Point, seconds: float) -> None:
+        await self._drag(start, None, end, lift=True)
+
+    async def _drag(self, start: Point, at: Point | None, to: Point, *, lift: bool) -> None:
         # A synthesized touch scroll moves nothing and reports no error; the wheel is exact.
+        x, y = at or start
         await self._page.mouse.move(*start)
-        await self._page.mouse.wheel(start[0] - end[0], start[1] - end[1])
+        await self._page.mouse.wheel(x - to[0], y - to[1])
 
     async def _type(self, text: str) -> None:
         await self._page.keyboard.type(text)
@@ -158,11 +162,8 @@ class WebDevice(Driver):
 
     def save_data(self, folder: Path) -> None:
         folder.mkdir(parents=True)
-        self._call("copy the site's data", self._save(folder / STORAGE), SLOW_SECONDS)
-
-    async def _save(self, file: Path) -> None:
-        await self._terminate(self.app)
-        await self._page.context.storage_state(path=file, indexed_db=True)
+        saving = self._page.context.storage_state(path=folder / STORAGE, indexed_db=True)
+        self._call("copy the site's data", saving, SLOW_SECONDS)
 
     def restore_data(self, folder: Path) -> None:
         self._call("replace the site's data", self._restore(folder / STORAGE), SLOW_SECONDS)

@@ -16,6 +16,13 @@ from workbench.replay.checks.draft import MOST_TEXTS
 from workbench.replay.checks.script import Source
 
 
+def quoted_texts(finding: Finding) -> list[str]:
+    """What a finding puts in quotation marks."""
+    told = "\n".join((finding.title, finding.observed, finding.hypothesis, finding.verification))
+    found = re.findall(r'"([^"\n]+)"|“([^”\n]+)”|`([^`\n]+)`', told)
+    return [text for text in dict.fromkeys("".join(each).strip().rstrip(",.") for each in found) if text]
+
+
 def controls(tree: Tree) -> list[Node]:
     return [node for node in tree.nodes if node.interactive and node.frame and (node.text or node.identifier)]
 

@@ -36,7 +36,9 @@ class Trial(NamedTuple):
     @property
     def launches(self) -> bool:
         """Whether it starts by opening the app, which a practice device or a browser then does afresh."""
-        return not self.check.replay_to and self.check.steps[0] == Action("launch")
+        return not self.check.replay_to and any(
+            isinstance(step, Action) and step.do == "launch" for step in self.check.steps[:1]
+        )
 
     def take(self, guard: Guard | None, go_on: Callable[[str], bool] = lambda _: True) -> Outcome:
         if guard and guard.device.disposable and self.launches:
@@ -44,11 +46,11 @@ class Trial(NamedTuple):
         return run_check(self.check, guard, self.run, source=self.source, go_on=go_on)
 
 
-def afresh(guard: Guard, run: Run) -> Replay:
-    """Open the app as it was at the run's start, as near as that is known."""
+def afresh(guard: Guard, run: Run) -> str:
+    """Open the app as it was at the run's start, as near as that is known. Returns the caveat, if any."""
     replay = Replay(guard, replace(run, actions=(Action("launch"),)))
     replay.step()
-    return replay
+    return replay.caveat
 
 
 def trial(review: Review, item: Item, check: Check, answers: str = "") -> Trial:

@@ -17,6 +17,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.practice.app import App
 
 WIDTH, HEIGHT, SCALE = 440, 956, 2
+_SLIP = 10  # Points that a finger may move in what is still a tap.
 
 
 def start_qt() -> QGuiApplication:
@@ -45,7 +46,7 @@ class Phone(QObject):
         self.container = container
         self.app: App | None = None
         self._fixed = fixed
-        self._finger_down = False
+        self._pressed: QPointF | None = None  # Where the finger went down.
         self._image: QImage | None = None
         self._encoded: dict[tuple[str, int, int], bytes] = {}
         self._window = QQuickView()
@@ -87,16 +88,22 @@ class Phone(QObject):
     def touch(self, x: float, y: float, down: bool) -> None:
         """Put the finger down, move it if it is down already, or lift it."""
         left, none = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
-        if self._finger_down:
+        point = QPointF(x, y)
+        if self._pressed is not None:
+            # A page that can scroll no further does not take the drag, so a swipe there would end as a tap on the row
+            # under it. A finger that is lifted beside the screen taps nothing.
+            if not down and (point - self._pressed).manhattanLength() > _SLIP:
+                point.setX(-WIDTH)
             # A drag takes hold on one move and follows on the next.
             steps = [(QEvent.Type.MouseMove, none, left)] * 2
             steps += [] if down else [(QEvent.Type.MouseButtonRelease, left, none)]
+            self._pressed = self._pressed if down else None
         else:
             self.image()
             steps = [(QEvent.Type.MouseButtonPress, left, left)] if down else []
-        self._finger_down = down
+            self._pressed = point if down else None
         for kind, button, held in steps:
-            self._send(QMouseEvent(kind, QPointF(x, y), QPointF(x, y), button, held, Qt.KeyboardModifier.NoModifier))
+            self._send(QMouseEvent(kind, point, point, button, held, Qt.KeyboardModifier.NoModifier))
 
     def press(self, key: Qt.Key, text: str) -> None:
         for kind in (QEvent.Type.KeyPress, QEvent.Type.KeyRelease):

@@ -38,6 +38,12 @@ class Comparison(Struct, frozen=True):
     result: Result
     words: tuple[str, ...] = ()  # Each difference, the most telling first.
     mask: bytes | None = None  # A PNG to lay over the recorded screenshot: white where the pixels differ.
+    by_look: bool = False  # Only a likeness of pixels speaks for `changed`, and two screens of one app are alike too.
+
+    @property
+    def arrived(self) -> bool:
+        """Whether the device is known to be on the capture's screen."""
+        return self.result != "not-reached" and not self.by_look
 
 
 def recorded_tree(run: Run, capture: Capture) -> Tree | None:
@@ -85,7 +91,9 @@ def compare(recorded: View, live: View) -> Comparison | None:
     if not mask:
         return Comparison("same")
     alike = differences.pixel_likeness(recorded.image, live.image, status_bar=status_bar) >= _ALIKE_PIXELS
-    return Comparison("changed" if alike and pixels.share < 0.6 else "not-reached", in_pixels, mask)
+    if alike and pixels.share < 0.6:
+        return Comparison("changed", (*in_pixels, "Without a tree, this may be another screen"), mask, by_look=True)
+    return Comparison("not-reached", in_pixels, mask)
 
 
 def _resized(tree: Tree, like: Tree) -> Tree:

@@ -1,6 +1,7 @@
 """Stands between someone else's actions and the user's device: asks first, backs up, and offers the data back."""
 
 import os
+import shlex
 import shutil
 import tempfile
 from collections.abc import Iterable
@@ -48,6 +49,10 @@ def backups() -> list[Path]:
     return sorted(file.parent for file in paths.home().glob("backups/*/origin.json"))
 
 
+def command_to_give_back(backup: Path) -> str:
+    return f"workbench devices --give-back {shlex.quote(str(backup))}"
+
+
 def snapshot_of(run: Run) -> Path | None:
     """A run's starting data, once it is known to hold no link that would send the device a file from outside."""
     if not run.snapshot:
@@ -93,10 +98,15 @@ class Guard:
         if unanswered := tuple(each for each in dict.fromkeys(requests) if each not in self._agreed):
             raise ConsentNeeded(unanswered)
 
-    def admit(self, actions: Iterable[Action], *, restores: bool = False) -> None:
-        """`ask`, and then back up a real device's app if that has not been done."""
+    def admit(self, actions: Iterable[Action] = (), *, restores: bool = False, restarts: bool = False) -> None:
+        """`ask`, and then back up a real device's app if that has not been done.
+
+        The app stays on its screen, unless the caller `restarts` it anyway: a stopped app cannot write during the copy.
+        """
         self.ask(actions, restores=restores)
         if not self.device.disposable and self.device.app and not self.backup:
+            if restarts:
+                self.device.perform(Action("terminate"))
             self._back_up()
 
     def _back_up(self) -> None:
@@ -110,8 +120,6 @@ class Guard:
             raise
         (folder / "origin.json").write_bytes(msgspec.json.encode(Origin(self.device.name, self.device.app)))
         self.backup = folder
-        self.device.perform(Action("launch"))
-        self.device.settle()
 
     def give_back(self) -> None:
         """Put the user's own data back on the device. The backup is deleted only once that has worked."""

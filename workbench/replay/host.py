@@ -17,44 +17,13 @@ from workbench.evidence.contest import read_contest
 from workbench.evidence.models import Layout, Run, RunSource
 from workbench.evidence.runs import read_run
 from workbench.replay import recording
-from workbench.replay.guard import Guard
-from workbench.replay.looking import hidden
+from workbench.replay.guard import ConsentNeeded, Guard
+from workbench.replay.outline import outline
 from workbench.replay.player import Replay
 from workbench.replay.recorder import ACTIONS, MANIFEST, Recorder, slug
 from workbench.replay.recording import Answer, Request
 
-MOST_LINES = 120
-
-
-def outline(device: Device) -> tuple[str, ...]:
-    """The screen in few words: a line for each control with the text on it, and for each row of other text."""
-    tree = device.tree()
-    lines: list[str] = []
-    control_depth, row, unseen = None, None, 0
-    for node in tree.nodes:
-        if control_depth is not None and node.depth <= control_depth:
-            control_depth = None
-        if node.is_wrapper or node.role == "Application":
-            continue
-        text = " ".join(node.text.split())[:200]
-        if node.frame and hidden(device, tree, node):
-            unseen += 1
-        elif node.interactive and node.frame:
-            x, y = node.frame.centre
-            state = "".join(f" ({name})" for name, _ in node.details if name in ("checked", "selected"))
-            small = f" ({node.frame.width:.0f}×{node.frame.height:.0f})" if min(node.frame[2:]) < 44 else ""
-            name = text or f"#{node.identifier}".removesuffix("#") or "no label"
-            lines.append(f"{x:4.0f} {y:4.0f}  [{name}]{state}{small}{'' if node.enabled else ' (disabled)'}")
-            control_depth, row = node.depth, None
-        elif lines and (control_depth is not None or not node.frame or (row is not None and node.frame.y < row)):
-            lines[-1] += f" · {text}"
-        elif node.frame:
-            lines.append(f"{node.frame.centre[0]:4.0f} {node.frame.centre[1]:4.0f}  {text}")
-            row = node.frame.y + node.frame.height + 8
-    notes = [f"… and {len(lines) - MOST_LINES} more lines"] if len(lines) > MOST_LINES else []
-    if unseen:
-        notes.append(f"{unseen} more elements are off the screen or covered. Swipe to see them.")
-    return (*lines[:MOST_LINES], *notes) or ("The screen's tree is empty.",)
+_ANEW = "Record in a new folder."
 
 
 class Host:
@@ -62,18 +31,21 @@ class Host:
         self._recorder = Recorder(device, folder)
         self._rules = read_contest(Layout(folder.parent.name, str(folder.parent), ()), ()).rules
         run = read_run(RunSource(folder.name, str(folder), str(folder))) if (folder / ACTIONS).exists() else None
-        self._began = next((each.at for each in (run.actions if run else ()) if each.at), datetime.now(UTC))
         if run and run.actions and device.disposable:
             self._catch_up(run)
         else:
             self._recorder.start()
+        self._began = next((each.at for each in (run.actions if run else ()) if each.at), datetime.now(UTC))
 
     def _catch_up(self, run: Run) -> None:
         """Bring a new device to where an interrupted recording left off, so that the whole run still replays."""
         replay = Replay(Guard(self._recorder.device), run, exact=True)
-        for step in replay.play():
-            if replay.diverged_at:
-                raise WorkbenchError(f"{run.id} no longer replays past {step.action.capture}. Record in a new folder.")
+        try:
+            list(replay.play())
+        except ConsentNeeded:
+            raise WorkbenchError(f"{run.id} opens an address, so it is not replayed unasked. {_ANEW}") from None
+        if replay.diverged_at:
+            raise WorkbenchError(f"{run.id} no longer replays past {replay.diverged_at}. {_ANEW}")
 
     def answer(self, request: Request) -> Answer:
         recorder, did, capture = self._recorder, "", None
@@ -85,12 +57,15 @@ class Host:
             capture = recorder.capture(request.text)
             did, files = f"capture {capture}", (f"{capture}.webp",)
         elif request.do == "crop" and request.region:
-            did, files = "crop", (recorder.crop(request.text, request.region),)
+            did, files = "crop", (recorder.crop(request.text, request.region, request.capture),)
+        elif request.do == "stop":
+            did = "stop"
+            recorder.stop()
         used, budget = (datetime.now(UTC) - self._began).total_seconds() / 60, self._rules.budget_minutes
         names = [file.name.removesuffix(MANIFEST) for file in recorder.folder.glob(f"*{MANIFEST}")]
         stops = (stop for stop in self._rules.stops if not any(re.match(f"{slug(stop)}(-|$)", each) for each in names))
         return Answer(
-            "stop" if request.do == "stop" else did,
+            did,
             capture,
             tuple(str(recorder.folder / name) for name in files),
             outline(recorder.device) if request.do in ("perform", "tap-text", "capture", "look") else (),
@@ -115,9 +90,11 @@ def serve(folder: Path, device_name: str, app: str) -> None:
         with open(os.devnull, "wb") as nowhere:  # Whoever started us reads until both of these close.
             os.dup2(nowhere.fileno(), 1)
             os.dup2(nowhere.fileno(), 2)
-        with contextlib.suppress(TimeoutError):
+        try:
             while _attend(listener.accept()[0], host, device, file):
                 pass
+        except TimeoutError:
+            file.unlink(missing_ok=True)
 
 
 def _attend(line: socket.socket, host: Host, device: Device, file: Path) -> bool:
@@ -133,6 +110,6 @@ def _attend(line: socket.socket, host: Host, device: Device, file: Path) -> bool
             reply = None, explain(error)
         if stops := request.do == "stop":
             device.close()
-            file.unlink(missing_ok=True)
+            file.unlink(missing_ok=True)  # Before the answer, after which another `start` may bind it.
         line.sendall(msgspec.json.encode(reply))
     return not stops

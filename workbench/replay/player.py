@@ -160,7 +160,7 @@ class Replay:
     def _admit(self) -> None:
         # The whole run is asked about before its first step, so that nobody is interrupted half way.
         actions = self.run.actions[self.position : self.position + 1] if self._started else self.run.actions
-        self.guard.admit(actions, restores=not (self._started or self.caveat))
+        self.guard.admit(actions, restores=not (self._started or self.caveat), restarts=not self._started)
 
     def _start(self) -> None:
         device = self.guard.device

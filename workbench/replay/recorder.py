@@ -6,6 +6,7 @@ import itertools
 import json
 import re
 import shutil
+import subprocess
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,13 +19,15 @@ from workbench.base.errors import WorkbenchError
 from workbench.base.files import write_whole
 from workbench.devices import Device
 from workbench.evidence.models import Action, Point
-from workbench.evidence.screen import Rect, Tree
+from workbench.evidence.screen import Rect
 from workbench.evidence.trees import parse_tree
 from workbench.replay import targets
 from workbench.replay.looking import hidden
 
 LONG_EDGE, QUALITY = 784, 70
+CROPPABLE = 100  # So many captures are held at full size.
 ACTIONS, SNAPSHOT, MANIFEST = "actions.jsonl", "snapshot", ".manifest.json"
+_LINE = "line"  # Staged last, so it shows that the capture is whole: its line for the action log.
 
 
 def slug(name: str) -> str:
@@ -36,6 +39,10 @@ def _encoded(image: Image.Image, kind: str, **options: int) -> bytes:
     out = io.BytesIO()
     image.save(out, kind, **options)
     return out.getvalue()
+
+
+def _line(action: Action) -> bytes:
+    return msgspec.json.encode(action) + b"\n"
 
 
 def compressed(screenshot: Image.Image) -> bytes:
@@ -51,7 +58,7 @@ class Recorder:
     def __init__(self, device: Device, folder: Path, clock: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
         self.device, self.folder, self._clock = device, folder, clock
         self._staging = folder / ".recording"
-        self._latest: tuple[str, Image.Image, Tree] | None = None
+        self._originals: dict[str, tuple[bytes, Point | None]] = {}  # Each capture's PNG, and its size in units.
         folder.mkdir(parents=True, exist_ok=True)
         if (folder / ACTIONS).is_symlink() or self._staging.is_symlink():
             raise WorkbenchError(f"{folder} holds links that would send the recording elsewhere. Use a new folder.")
@@ -63,6 +70,7 @@ class Recorder:
         if not self.device.app:
             return
         if not (self.folder / ACTIONS).exists() and not (self.folder / SNAPSHOT).exists():
+            self.device.perform(Action("terminate"))
             self.device.save_data(self._staging)
             # Git and zip drop an empty folder, and "no data yet" is a starting state too.
             (self._staging / "app").write_text(f"{self.device.app}\n", encoding="utf-8")
@@ -75,9 +83,13 @@ class Recorder:
             action = targets.with_target(action, self.device.tree())
         action = replace(action, at=self._clock())
         self.device.perform(action)
-        self._log(action)
+        self._log(_line(action))
         self.device.settle()
         return action
+
+    def stop(self) -> None:
+        """Leave the time at which the run ended, as a wait of no length."""
+        self._log(_line(Action("wait", seconds=0, at=self._clock())))
 
     def tap(self, x: float, y: float) -> Action:
         return self.perform(Action("tap", x=x, y=y))
@@ -106,11 +118,11 @@ class Recorder:
             raise WorkbenchError(f"“{screen}” cannot name a capture. Use up to 60 letters or digits.")
         visits = (name if visit == 1 else f"{name}-{visit}" for visit in itertools.count(1))
         base = next(each for each in visits if not any(self.folder.glob(f"{each}.*")))
-        described, full = self.device.describe(), Image.open(io.BytesIO(self.device.screenshot())).convert("RGB")
+        described, original, at = self.device.describe(), self.device.screenshot(), self._clock()
         tree = parse_tree(described)
         if tree.failure:
             raise WorkbenchError(f"The screen could not be captured: {tree.failure} Launch the app and try again.")
-        image = compressed(full)
+        image = compressed(Image.open(io.BytesIO(original)))
         width, height = Image.open(io.BytesIO(image)).size
         self._publish()
         self._staging.mkdir()
@@ -118,22 +130,27 @@ class Recorder:
             "screen": screen,
             "udid": self.device.name,
             "sequence": self._sequence + 1,
-            "captured_at": self._clock().isoformat(),
+            "captured_at": at.isoformat(),
             "image": self._stage(f"{base}.webp", image) | {"format": "webp", "width": width, "height": height},
             "describe": self._stage(f"{base}.describe.json", described),
         }
         self._stage(base + MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n")
+        self._stage(_LINE, _line(Action("capture", capture=base, at=at)))
         self._publish()
         self._sequence += 1
-        self._latest = base, full, tree
+        self._originals = dict([*self._originals.items(), (base, (original, tree.screen))][-CROPPABLE:])
         return base
 
-    def crop(self, what: str, region: Rect) -> str:
-        """Write a lossless, full-size detail of the latest capture. `region` is in the tree's units."""
-        if not self._latest:
-            raise WorkbenchError("A crop is a detail of the latest capture. Take a capture first.")
-        base, full, tree = self._latest
-        width, height = tree.screen or full.size
+    def crop(self, what: str, region: Rect, capture: str = "") -> str:
+        """Write a lossless, full-size detail of a capture, by default the latest. `region` is in the tree's units."""
+        if not self._originals:
+            raise WorkbenchError("A crop is a detail of a capture. Take one first.")
+        base = slug(Path(capture).name.removesuffix(".webp")) or [*self._originals][-1]
+        if base not in self._originals:
+            raise WorkbenchError(f"“{capture}” is not a capture taken since `start`: {', '.join(self._originals)}.")
+        original, screen = self._originals[base]
+        full = Image.open(io.BytesIO(original)).convert("RGB")
+        width, height = screen or full.size
         if not (part := region.overlap(Rect(0, 0, width, height))) or min(part.width, part.height) < 1:
             raise WorkbenchError(f"That region is not on the screen, which is {width:.0f} by {height:.0f}.")
         box = (edge * full.width / width for edge in (part.x, part.y, part.x + part.width, part.y + part.height))
@@ -149,15 +166,18 @@ class Recorder:
         return {"path": name, "bytes": len(data), "sha256": hashlib.sha256(data).hexdigest()}
 
     def _publish(self) -> None:
-        """Move a staged capture into the run if it is whole, which its manifest shows, and drop it if not."""
-        for manifest in list(self._staging.glob(f"*{MANIFEST}")):
-            base = manifest.name.removesuffix(MANIFEST)
-            at = datetime.fromisoformat(json.loads(manifest.read_bytes())["captured_at"])
-            for file in [*(each for each in self._staging.iterdir() if each != manifest), manifest]:
-                file.rename(self.folder / file.name)
-            self._log(Action("capture", capture=base, at=at))
+        """Move a staged capture into the run if it is whole, and drop it if not. This may be cut off and done again."""
+        if (staged := self._staging / _LINE).exists():
+            if files := sorted(str(each.absolute()) for each in self._staging.iterdir() if each != staged):
+                # Three renames are not one, so a process of its own does them, and finishes even if this one is killed.
+                move = ["/bin/mv", *files, str(self.folder.absolute())]
+                if said := subprocess.run(move, start_new_session=True, capture_output=True, text=True).stderr:
+                    raise WorkbenchError(f"The capture could not be moved into the run. {said.strip()}")
+            line, log = staged.read_bytes(), self.folder / ACTIONS
+            if not (log.exists() and log.read_bytes().endswith(line)):
+                self._log(line)
         shutil.rmtree(self._staging, ignore_errors=True)
 
-    def _log(self, action: Action) -> None:
+    def _log(self, line: bytes) -> None:
         with (self.folder / ACTIONS).open("ab") as log:
-            log.write(msgspec.json.encode(action) + b"\n")
+            log.write(line)

@@ -31,6 +31,7 @@ class Request(Struct, frozen=True):
     action: Action | None = None
     text: str = ""
     region: Rect | None = None
+    capture: str = ""
 
 
 class Answer(Struct, frozen=True):

@@ -12,7 +12,7 @@ from workbench.cli.common import columns, json_option, report
 def command(backup: Path | None, as_json: bool) -> None:
     """List the devices that are connected, and the backups of their apps' data."""
     from workbench.devices import list_devices, open_device
-    from workbench.replay.guard import Guard, backups, origin_of
+    from workbench.replay.guard import Guard, backups, command_to_give_back, origin_of
 
     if backup:
         origin = origin_of(backup)
@@ -23,7 +23,7 @@ def command(backup: Path | None, as_json: bool) -> None:
         return report(as_json, origin, [f"{origin.app} on {origin.device} has its own data again."])
     listing, kept = list_devices(), {str(folder): origin_of(folder) for folder in backups()}
     offers = [
-        f"To give {origin.app} on {origin.device} its data back: workbench devices --give-back '{folder}'"
+        f"To give {origin.app} on {origin.device} its data back: {command_to_give_back(Path(folder))}"
         for folder, origin in kept.items()
     ]
     lines = [*columns((each.name, each.title) for each in listing.devices), "", *listing.advice, *offers]

@@ -91,9 +91,10 @@ def _capture(name: str) -> Request:
 @_asks("crop")
 @click.argument("what")
 @click.argument("region", nargs=4, type=_Coordinate(), metavar="X Y WIDTH HEIGHT")
-def _crop(what: str, region: tuple[float, float, float, float]) -> Request:
-    """Write a full-size detail of the latest capture."""
-    return Request("crop", text=what, region=Rect(*region))
+@click.option("--of", "capture", default="", metavar="CAPTURE", help="An earlier capture, such as home-2.")
+def _crop(what: str, region: tuple[float, float, float, float], capture: str) -> Request:
+    """Write a full-size detail of a capture, by default the latest."""
+    return Request("crop", text=what, region=Rect(*region), capture=capture)
 
 
 @_asks("look")

@@ -1,7 +1,9 @@
+from collections import Counter
 from pathlib import Path
 
 import click
 
+from workbench.base.wording import counted
 from workbench.cli.common import columns, json_option, path_argument, report
 from workbench.cli.driving import agreeing, device_option, driving, yes_option
 from workbench.operations.live import run_to_replay
@@ -26,6 +28,9 @@ def command(
         steps = agreeing(guard, yes, lambda: list(replay.play(to)))
     found = replay.report(to)
     notes = [f"Step {step.number}, {step.action}: {step.note}" for step in steps if step.note]
-    stop = [f"The replay stopped at {found.diverged_at}."] if found.diverged_at else []
+    results = Counter(each.result.replace("-", " ") for each in found.captures)
+    total = ", ".join(f"{results[each]} {each}" for each in ("same", "changed", "not reached"))
+    stop = f" The replay stopped at {found.diverged_at}." if found.diverged_at else ""
     table = columns((each.id, each.result, "; ".join(each.differences[:3])) for each in found.captures)
-    report(as_json, found, [*table, *notes, *stop, found.caveat] if found.caveat else [*table, *notes, *stop])
+    ending = f"{counted(len(found.captures), 'capture')} of {run.id}: {total}.{stop}"
+    report(as_json, found, filter(None, [*table, *notes, found.caveat, ending]))

@@ -12,9 +12,6 @@ class Build(Struct, frozen=True):
     commit: str
     changed: bool  # The source had changes that were not committed.
 
-    def __str__(self) -> str:
-        return self.commit[:10] + (" with changes" if self.changed else "")
-
 
 def read_build(source: Path) -> Build | None:
     """The state of the git checkout that holds the app's source; None if it is not in one."""

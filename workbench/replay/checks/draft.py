@@ -14,12 +14,11 @@ from workbench.evidence.models import Action, Target
 from workbench.evidence.screen import Node, Tree
 from workbench.replay import targets
 from workbench.replay.checks.outcome import Outcome, StepResult
-from workbench.replay.checks.reading import pick_of
+from workbench.replay.checks.reading import pick_of, showing
 from workbench.replay.checks.runner import Bench
 from workbench.replay.checks.script import (
     Check,
     CheckStep,
-    Expectation,
     Math,
     Meaning,
     NotVisible,
@@ -30,7 +29,7 @@ from workbench.replay.checks.script import (
 )
 from workbench.replay.comparison import heading
 from workbench.replay.looking import hidden, scrolling
-from workbench.replay.player import Replay
+from workbench.replay.trail import Way
 
 MOST_TEXTS = 12  # Of those that the draft chooses by itself.
 
@@ -38,32 +37,35 @@ MOST_TEXTS = 12  # Of those that the draft chooses by itself.
 class Draft:
     """A check being made on a live device, from wherever that is now. Each step is done as it is added.
 
-    `after` is the replay that brought the device here, if one did: the check then starts by doing the same. Begin a
-    new draft when the replay moves on. `source` is the folder of the app's source, for the build.
+    The check starts with the `way` that brought the device here. `source` is the app's source folder, for the build.
     """
 
-    def __init__(self, device: Device, after: Replay | None = None, *, source: Path | None = None) -> None:
-        self._device, self._bench = device, Bench(device, after.run if after else None, source)
-        done = after.run.actions[: after.position] if after else ()
-        passed = max((at + 1 for at, action in enumerate(done) if action.do == "capture"), default=0)
-        self._replay_to = (done[passed - 1].capture or "") if passed else ""
-        self._caveat = after.caveat if after and passed else ""
-        self.steps: list[CheckStep] = [replace(action, at=None) for action in done[passed:]]
+    def __init__(self, device: Device, way: Way | None = None, *, source: Path | None = None) -> None:
+        self._device, self._bench, self._way = device, Bench(device, source), way or Way()
+        self.steps: list[CheckStep] = []
         self._seen_first = self._texts(seen=True)
-        self._bench.note(f"replay to {self._replay_to}" if passed else "start", lambda: (None, ""))
+        if self._way.replay_to:
+            self._bench.results.append(StepResult(f"replay to {self._way.replay_to}", "done"))
+        for action in self._way.actions:
+            self._did(action)
+        began = self._bench.results.pop().step if self._bench.results else "start"
+        self._bench.note(began, lambda: (None, ""))
 
     def perform(self, action: Action) -> Action:
         """Do what the trustee did by hand, and add it. A tap is kept with the control that it hit."""
         action = targets.with_target(action, self._device.tree()) if action.do == "tap" else action
         self._device.perform(action)
+        self._did(action)
         self._device.settle()
-        last = self.steps[-1] if self.steps else None
-        if action.do == "text" and isinstance(last, Action) and last.do == "text" and len(self._bench.results) > 1:
-            action = replace(action, text=f"{last.text}{action.text}")
-            del self.steps[-1], self._bench.results[-1]
-        self.steps.append(action)
-        self._bench.results.append(StepResult(str(action), "done"))
         return action
+
+    def _did(self, action: Action) -> None:
+        last, results = self.steps[-1] if self.steps else None, self._bench.results
+        if action.do == "text" and isinstance(last, Action) and last.do == "text" and not results[-1].shot:
+            action = replace(action, text=f"{last.text}{action.text}")
+            del self.steps[-1], results[-1]
+        self.steps.append(action)
+        results.append(StepResult(str(action), "done"))
 
     def expect(self, what: Node | str, *, visible: bool = True) -> StepResult:
         """Expect a clicked element's text, or any text, to be visible or not. Returns how that stands now."""
@@ -83,24 +85,42 @@ class Draft:
         return self._add(Math(comparison))
 
     def finish(self, holds_means: Meaning, title: str = "") -> Outcome:
-        """The check so far with its outcome, to keep as a proof. The draft can go on afterwards.
+        """The check with its outcome, to keep as a proof."""
+        check = Check(title=title, holds_means=holds_means, replay_to=self._way.replay_to, steps=tuple(self.steps))
+        return self._bench.outcome(check, self._way.caveat)
 
-        If nothing was expected, it expects what has come into view. That is a record of what was seen and no test of
-        the bug, so its `holds_means` is then `nothing`.
+    def record(self, quoted: Sequence[str] = ()) -> Outcome:
+        """Finish with what was seen, which is no test of the bug.
+
+        It expects what the draft's own steps brought into view, else those of the `quoted` texts that are in sight.
         """
-        if not any(isinstance(step, Expectation) for step in self.steps):
-            now, holds_means = self._texts(seen=True), "nothing"
-            for text in ([text for text in now if text not in self._seen_first] or now)[:MOST_TEXTS]:
-                self.expect(text)
-        check = Check(title=title, holds_means=holds_means, replay_to=self._replay_to, steps=tuple(self.steps))
-        return self._bench.outcome(check, self._caveat)
+        new = [text for text in self._texts(seen=True) if text not in self._seen_first]
+        for text in (self._holding(new, quoted) or new or self._in_sight(quoted))[:MOST_TEXTS]:
+            self.expect(text)
+        self._require()
+        if not (results := self._bench.results)[-1].shot:
+            results[-1] = replace(results[-1], shot=self._bench.shoot())
+        return self.finish("nothing", "Seen by hand")
 
-    def scroll_and_see(self, texts: Sequence[str] = ()) -> Outcome:
+    def _in_sight(self, texts: Sequence[str]) -> list[str]:
+        tree = self._device.tree()
+        return [text for text in texts if any(not hidden(self._device, tree, node) for node in showing(tree, text))]
+
+    def _holding(self, texts: list[str], quoted: Sequence[str]) -> list[str]:
+        """Those of the screen's texts that hold one of the quoted ones."""
+        tree = self._device.tree()
+        named = {node.text for each in quoted for node in showing(tree, each)}
+        return [text for text in texts if text in named]
+
+    def scroll_and_see(self, texts: Sequence[str] = (), quoted: Sequence[str] = ()) -> Outcome:
         """Scroll until each text is really visible, and finish. Holding means that there is no bug.
 
-        Without `texts`, it looks for what the tree holds and the screen does not show, else for what scrolling reveals.
+        Without `texts`, it looks for what the tree holds and the screen does not show, the `quoted` first, else for
+        what scrolling reveals.
         """
-        wanted = [text for text in dict.fromkeys(texts) if text.strip()] or self._texts(seen=False)[:MOST_TEXTS]
+        unseen = self._texts(seen=False)
+        chosen = [text for text in texts if text.strip()] or [*self._holding(unseen, quoted), *unseen]
+        wanted = list(dict.fromkeys(chosen))[:MOST_TEXTS]
         if not wanted:
             before = self._texts(seen=True)
             self._require()

@@ -53,7 +53,7 @@ def run_check(
     for source-checks and the build. `go_on` is told of each step before it is taken, and cancels by returning False.
     """
     guard = guard if check.needs_device else None
-    bench = Bench(guard.device if guard else None, run, source, check.decimal_mark)
+    bench = Bench(guard.device if guard else None, source, run, check.decimal_mark)
     replay = Replay(guard, run) if guard and run and check.replay_to else None
     if guard:
         actions = [step for step in check.steps if isinstance(step, Action)]
@@ -61,14 +61,17 @@ def run_check(
         guard.ask([*(replay.run.actions if replay else ()), *actions], restores=restores)
 
     def begin() -> Found:
-        if guard:
-            guard.admit(())
+        if guard and not replay:
+            guard.admit()
         if check.replay_to and not replay:
             raise WorkbenchError(f"The check starts from capture {check.replay_to}, so it needs a device and its run.")
         for step in replay.play(check.replay_to) if replay else ():
             if step.comparison and step.comparison.result == "not-reached":
                 reading.require_app(bench.device.tree())
                 raise WorkbenchError(f"The replay diverged at {step.action.capture}. {step.comparison.words[0]}.")
+            unsure = step.number == step.total and step.comparison and not step.comparison.arrived
+            if unsure and not isinstance(next(iter(check.steps), None), Require):
+                raise WorkbenchError(f"The screen only looks like {check.replay_to}. Begin with a `require` step.")
             if not go_on(str(step.action)):
                 raise WorkbenchError("It was cancelled.")
         return None, ""
@@ -89,7 +92,9 @@ def run_check(
 class Bench:
     """Takes steps one at a time, and keeps their results, captures and picked numbers."""
 
-    def __init__(self, device: Device | None, run: Run | None, source: Path | None, decimal_mark: str = ".") -> None:
+    def __init__(
+        self, device: Device | None, source: Path | None, run: Run | None = None, decimal_mark: str = "."
+    ) -> None:
         self._device, self._run, self._source, self._decimal_mark = device, run, source, decimal_mark
         self._values: dict[str, Decimal] = {}
         self._last_seen = b""
@@ -129,11 +134,16 @@ class Bench:
         # The first step to go wrong decides: what cannot run after a failed expectation is likely its consequence.
         wrong = [each for each in self.results if each.result in ("does-not-hold", "could-not-run")]
         held = [each for each in self.results if each.result == "holds"]
-        deciding = next(iter(wrong or reversed(held)), StepResult("nothing was expected", "could-not-run"))
-        assert deciding.result != "done"
+        if wrong or len(held) == 1:
+            deciding = (wrong or held)[0]
+            why = f"{deciding.step}: {deciding.detail}".removesuffix(": ")
+        else:
+            more = [f"and {len(held) - 3} more"] if len(held) > 3 else []
+            why = "; ".join([*(each.step for each in held[:3]), *more]) or "The screen was kept, with nothing expected"
+            why += "."
         return Outcome(
-            deciding.result,
-            f"{deciding.step}: {deciding.detail}".removesuffix(": "),
+            "holds" if not wrong else "could-not-run" if wrong[0].result == "could-not-run" else "does-not-hold",
+            why,
             check_text(check),
             check.holds_means,
             tuple(self.results),

@@ -110,7 +110,7 @@ class Check(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True,
     @property
     def needs_device(self) -> bool:
         recorded = (isinstance(step, Math | Source) or (isinstance(step, Pick) and step.capture) for step in self.steps)
-        return bool(self.replay_to) or not all(recorded)
+        return bool(self.replay_to) or not self.steps or not all(recorded)
 
 
 def read_check(path: Path) -> Check:
@@ -159,7 +159,7 @@ def parse_check(text: str) -> Check:
             steps.append(_step(fields, steps))
         except (WorkbenchError, msgspec.ValidationError) as error:
             raise WorkbenchError(f"Step {number}: {_tidy(error)}.") from None
-    if not any(isinstance(step, Expectation) for step in steps):
+    if check.holds_means != "nothing" and not any(isinstance(step, Expectation) for step in steps):
         raise WorkbenchError("The check expects nothing, so it could never fail. Add a step such as `visible: TEXT`.")
     return msgspec.structs.replace(check, steps=tuple(steps))
 
@@ -194,4 +194,4 @@ def check_text(check: Check) -> str:
     steps = fields.pop("steps")
     options: dict[str, Any] = {"allow_unicode": True, "sort_keys": False, "width": 1_000_000}
     lines = (yaml.safe_dump([step], default_flow_style=None if "do" in step else False, **options) for step in steps)
-    return f"{yaml.safe_dump(fields, **options)}steps:\n{''.join(lines)}"
+    return f"{yaml.safe_dump(fields, **options)}steps:{'' if steps else ' []'}\n{''.join(lines)}"

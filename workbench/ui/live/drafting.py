@@ -17,7 +17,6 @@ from workbench.ui.kit import markup
 from workbench.ui.kit.dialog import Dialog, Picker
 from workbench.ui.kit.widgets import RichText, draw_text, named
 from workbench.ui.live.meaning import MeaningChoice
-from workbench.ui.live.picker import ask_consent
 from workbench.ui.live.remote import Remote
 from workbench.ui.live.replaying import Replayer
 from workbench.ui.live.rerunning import keep_outcome
@@ -38,12 +37,12 @@ class Drafter:
         line = self._remote.line
         return line.live.written(self._selection.key or "") if line and line.live else ()
 
-    def _finish(self, item: Item, doing: str, how: Callable[[Draft], Outcome]) -> None:
+    def _finish(self, item: Item, doing: str, how: Callable[[Draft], Outcome], *, acts: bool = False) -> None:
         remote, run = self._remote, self._remote.session.review.runs[item.finding.run]
         remote.view.set_mode()
         remote.do(
             doing,
-            lambda line, live: (outcome := live.finish(item.key, run, how), line.goes_on and outcome)[1],
+            lambda line, live: (outcome := live.finish(item.key, run, how, acts=acts), line.goes_on and outcome)[1],
             lambda outcome: outcome and keep_outcome(remote.workspace, item, outcome),
         )
 
@@ -52,7 +51,8 @@ class Drafter:
         if not (item := self._selection.item):
             return self._remote.session.said.emit("A proof belongs to a finding. Choose one, or add one with A.")
         if not any(isinstance(step, Expectation) for step in self._written):
-            return self._finish(item, "Keeping the proof…", lambda draft: draft.finish("nothing", "Seen by hand"))
+            quoted = aiming.quoted_texts(item.finding)
+            return self._finish(item, "Keeping the proof…", lambda draft: draft.record(quoted))
         title, meaning = named(QLineEdit(placeholderText="A title, if you like"), "Title"), MeaningChoice()
         steps = RichText(markup.page(markup.paragraph(str(step), "small") for step in self._written[-14:]))
         dialog = Dialog(self._remote.workspace, "Keep as proof", steps, title, meaning, accept="Keep")
@@ -69,7 +69,8 @@ class Drafter:
         if item := self._selection.item:
             node, tree = self._selection.node, self._selection.shown.tree
             texts = aiming.out_of_sight_with(tree, node) if tree and node else []
-            self._replayer.arrive(lambda: self._finish(item, "Scrolling…", lambda draft: draft.scroll_and_see(texts)))
+            scroll = partial(Draft.scroll_and_see, texts=texts, quoted=aiming.quoted_texts(item.finding))
+            self._replayer.arrive(lambda: self._finish(item, "Scrolling…", scroll, acts=True))
 
     def tap_properly(self) -> None:
         """The element picked on the recorded screenshot, else the one that the finding is about, else a chosen one."""
@@ -78,7 +79,7 @@ class Drafter:
             return
 
         def tap(node: Node) -> None:
-            self._replayer.arrive(partial(self._tap_if_agreed, item, node))
+            self._replayer.arrive(partial(self._tap, item, node))
 
         def paint(painter: QPainter, box: QRect, node: Node) -> None:
             draw_text(painter, box, node.text or node.identifier, "text")
@@ -93,16 +94,8 @@ class Drafter:
             choices, describe = aiming.controls(tree), lambda node: node.text or node.identifier
             Picker(self._remote.workspace, "Tap it properly", choices, paint, describe, tap, accept="Tap").open()
 
-    def _tap_if_agreed(self, item: Item, node: Node) -> None:
-        """Someone else's words chose the element, and no replay may have asked about this device yet."""
-        line, tap = self._remote.line, partial(self._tap, item, node)
-        if line and line.live and not (line.live.device.disposable or self._remote.has_backup):
-            ask_consent(self._remote.workspace, [f"Tap {node.text or node.identifier!a} on {line.name}."], tap)
-        else:
-            tap()
-
     def _tap(self, item: Item, node: Node) -> None:
-        self._finish(item, "Tapping…", lambda draft: draft.tap_properly(node))
+        self._finish(item, "Tapping…", lambda draft: draft.tap_properly(node), acts=True)
 
     def _add(self, step: Callable[[Draft], StepResult]) -> None:
         remote, owner = self._remote, self._selection.key or ""

@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
@@ -18,6 +19,7 @@ from workbench.replay.comparison import Comparison, View, compare, recorded_view
 from workbench.ui.jobs import Listener
 
 BACKUP_KEPT = "Your data’s backup is kept: `workbench devices` says how to put it back."
+SLOW_SECONDS = 3
 
 
 class Sight(NamedTuple):
@@ -35,6 +37,7 @@ class Line(QObject):
         super().__init__()
         self.name = name
         self.waiting = 0  # Work that has been sent and not answered.
+        self._heard = time.monotonic()
         self._hushed = False
         self.live: Live | None = None  # Only this thread may call it. The window may read its plain values.
         self._cancelled = self._current = threading.Event()  # Of the work to come, and of the work in hand.
@@ -49,7 +52,7 @@ class Line(QObject):
         if earlier and earlier.name == self.name:  # It may still be putting the user's data back.
             earlier._ended.wait()
         try:
-            self.live = Live(open_device(self.name, app))
+            self.live = Live(open_device(self.name, app), lambda: self.goes_on)
         except Exception as error:
             self.tell(self.lost.emit, error)
 
@@ -64,9 +67,12 @@ class Line(QObject):
                 if self.live and not cancelled.is_set():
                     answer = done, work(self.live)
             except Exception as error:
-                answer = failed, error
+                if not cancelled.is_set():
+                    answer = failed, error
             self.tell(self._answer, answer)
 
+        if not self.waiting:
+            self._heard = time.monotonic()
         self.waiting += 1
         self._queued.append(work)
         self._thread.submit(attempt)
@@ -75,12 +81,17 @@ class Line(QObject):
         self.waiting -= 1
         answer[0](answer[1])
 
+    @property
+    def is_slow(self) -> bool:
+        return bool(self.waiting) and time.monotonic() - self._heard > SLOW_SECONDS
+
     def cancel(self) -> None:
         """Drop the work that is waiting, and ask the work in hand to stop."""
         self._cancelled.set()
         self._cancelled = threading.Event()
 
     def _deliver(self, message: tuple[Listener, object]) -> None:
+        self._heard = time.monotonic()
         if not self._hushed:
             message[0](message[1])
 

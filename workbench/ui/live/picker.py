@@ -41,7 +41,7 @@ def ask_device(workspace: Workspace, question: str, take: Callable[[str], object
 
 def ask_consent(parent: QWidget, requests: Sequence[str], agreed: Callable[[], object]) -> None:
     listed = (markup.paragraph(f"•  {each}", "spaced") for each in requests)
-    text = markup.page([markup.paragraph("This repeats someone else’s actions. It will:"), *listed])
+    text = markup.page([markup.paragraph("The workbench is about to act by itself. It will:"), *listed])
     dialog = Dialog(parent, "Go ahead on this device?", RichText(text), accept="Go ahead")
     dialog.accepted.connect(agreed)
     dialog.open()
@@ -50,7 +50,9 @@ def ask_consent(parent: QWidget, requests: Sequence[str], agreed: Callable[[], o
 
 def offer_data_back(device: str, answer: Callable[[bool], object]) -> None:
     """It has no parent, so that it outlives a window that is closing."""
-    text = markup.paragraph(f"The app’s data on {device} was backed up before the replay. Put it back now?")
+    text = markup.paragraph(
+        f"The app’s data on {device} was backed up before the workbench acted there. Put it back now?"
+    )
     aside = markup.paragraph("If not, the backup is kept, and `workbench devices` says how to put it back.", "muted")
     dialog = Dialog(cast(QWidget, None), "Your own data", RichText(text + aside), accept="Put it back")
     dialog.finished.connect(lambda: answer(dialog.result() == Dialog.DialogCode.Accepted))

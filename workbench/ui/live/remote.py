@@ -44,13 +44,14 @@ class Remote(QObject):
         self._compared: tuple[str, str] | None = None
         self._about: tuple[str, str] | None = None  # The run and capture of `comparison`.
         self._mask = QImage()
+        self._slow = False  # The heading says so.
         self.panel = panel = LivePanel(self.selection, workspace.page.commands)
         self.view = view = panel.view
         workspace.page.beside.addWidget(panel)
         workspace.page.capture.view.overlays.append(self._paint_difference)
         panel.note.followed.connect(workspace.page.card.follow)
         view.acted.connect(self.steer)
-        view.wheeled.connect(self._when_idle)
+        view.moved.connect(self._when_idle)
         view.mode_changed.connect(self.show)
         self.selection.settled.connect(self._when_idle)
         self.session.closing.connect(self.disconnect_device)
@@ -199,19 +200,30 @@ class Remote(QObject):
             self.reveal(False)
 
     def _glance(self) -> None:
+        if self.line and self.line.is_slow:
+            self.show()
         if (line := self.line) and not line.waiting and self.panel.isVisible():
-            line.send(lambda live: line.look(live, idle=True), lambda _: self._when_idle(), self.session.failed.emit)
+            line.send(lambda live: line.look(live, idle=True), lambda _: self._glanced(), self.session.failed.emit)
+
+    def _glanced(self) -> None:
+        if self._slow:
+            self.show()
+        self._when_idle()
 
     def _see(self, sight: Sight) -> None:
         self.view.show_screen(sight.image, sight.tree)
         self._compared = None
 
     def _when_idle(self) -> None:
-        """Wheel turns and comparisons wait for a free device, so that neither piles up."""
+        """Drags, wheel turns and comparisons wait for a free device, so that none piles up."""
         line, run, capture = self.line, self.selection.run, self.selection.capture
         if not line or line.waiting or not self.in_sight:
             return
-        if swipe := self.view.take_swipe():
+        if self.view.dragging:
+            if drag := self.view.take_drag():
+                owner = self.selection.key or ""
+                self.do("", lambda _, live: live.drag(owner, *drag))
+        elif swipe := self.view.take_swipe():
             self.steer(swipe)
         elif capture and self.view.image and self._compared != (place := (run.id, capture.id)):
             self._compared = place
@@ -222,7 +234,7 @@ class Remote(QObject):
     def _take_comparison(self, place: tuple[str, str] | None, comparison: Comparison | None) -> None:
         self.comparison, self._about = comparison, place
         self._mask = QImage()
-        if place and comparison and comparison.result != "not-reached":
+        if place and comparison and comparison.arrived:
             self.matched.emit(place[1])
         self.show()
         self._when_idle()
@@ -230,6 +242,10 @@ class Remote(QObject):
     def toggle_difference(self) -> None:
         self.shows_difference = not self.shows_difference
         self.show()
+
+    @property
+    def arrived(self) -> bool:
+        return bool(self._current and self._current.arrived)
 
     @property
     def _current(self) -> Comparison | None:
@@ -243,12 +259,16 @@ class Remote(QObject):
     def show(self) -> None:
         panel, found, capture = self.panel, self._current, self.selection.capture
         title, colour = f"Live on {self.line.name}" if self.line else "No device", "text"
-        if self.doing:
+        self._slow = bool(self.line and self.line.live and self.line.is_slow)
+        if self.line and self._slow and not self.doing:
+            title, colour = f"Waiting for {self.line.name}…", "warning"
+        elif self.doing:
             title = self.doing
         elif self.view.typing or self.view.expecting:
             title, colour = "Typing here, until Esc" if self.view.typing else "Click what to expect", "accent"
         elif found and capture:
-            title, colour = f"{RESULTS[found.result][0]} {capture.id}", RESULTS[found.result][1]
+            lead, colour = ("? Looks like", "warning") if found.by_look else RESULTS[found.result]
+            title = f"{lead} {capture.id}"
             colour = "text" if found.result == "not-reached" and self.steered_for is not None else colour
         panel.title.say(title, colour)
         words = found.words if found and self.shows_difference else ()

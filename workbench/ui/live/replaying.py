@@ -94,14 +94,18 @@ class Replayer:
                 notes[:0] = paragraph(stop, "small"), paragraph(offers, "small")
             remote.steered_for = None
             remote.tell(page(notes))
-            if follow:
+            unsure = bool(then and found and found.by_look)
+            if unsure:
+                remote.session.said.emit(f"The live screen only looks like {at}. If it is, press the key again.")
+                remote.steered_for = self._selection.key or ""
+            elif follow:
                 remote.session.said.emit(f"Step {taken[0].number} of {taken[0].total}: {taken[0].action}")
             elif whole and not diverged:
                 changed = sum(each.result == "changed" for _, each in compared)
                 remote.session.said.emit(
                     f"Replayed {counted(len(compared), 'capture')} of {run.id}: {changed or 'none'} changed."
                 )
-            if then and whole and not diverged:
+            if then and whole and not (diverged or unsure):
                 then()
 
         remote.do("Replaying…", work, done)
@@ -119,8 +123,11 @@ class Replayer:
         remote, run, capture = self._remote, self._selection.run, self._selection.capture
         steered = remote.steered_for == (self._selection.key or "")
         by_hand = not replayable(run, capture.id if capture else None)
-        if remote.line and (steered or (by_hand and self.guide.run == run.id)):
-            remote.reveal()
+        if not (remote.line and (steered or (by_hand and self.guide.run == run.id))):
+            return self.replay(then)
+        remote.reveal()
+        # A real simulator may have been steered in its own window.
+        if steered or remote.arrived or not (remote.line.live and remote.line.live.device.disposable):
             then()
-        else:
-            self.replay(then)
+            return None
+        return remote.session.said.emit("Steer the live device to the finding’s screen first.")

@@ -44,7 +44,7 @@ class LiveView(ScreenView):
     acted = Signal(object)
     picked = Signal(object)  # A node.
     asked = Signal(object)  # A node or None, for its menu.
-    wheeled = Signal()  # `take_swipe` has something.
+    moved = Signal()  # `take_swipe` or `take_drag` has something.
     mode_changed = Signal()
 
     def __init__(self) -> None:
@@ -52,6 +52,8 @@ class LiveView(ScreenView):
         self.typing = self.expecting = False
         self._pressed: Point | None = None
         self._pointer: Point = (0, 0)
+        self._dragged: Point | None = None  # The last place that was too far from the press for a tap.
+        self._followed: Point | None = None  # How far the device has been told of that.
         self._wheel = QPointF()
         self.overlays.append(self._paint_marks)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -81,9 +83,25 @@ class LiveView(ScreenView):
     def _gesture(self) -> Action | None:
         if not (start := self._pressed):
             return None
-        if abs(self._pointer[0] - start[0]) + abs(self._pointer[1] - start[1]) > SLIP:
-            return Action("swipe", start=start, end=self._pointer)
+        if self._dragged:
+            return Action("swipe", start=start, end=self._dragged)
         return Action("tap", x=start[0], y=start[1])
+
+    def _track(self, event: QMouseEvent) -> None:
+        x, y = self._pointer = self._nearest(event.position())
+        if self._pressed and abs(x - self._pressed[0]) + abs(y - self._pressed[1]) > SLIP:
+            self._dragged = self._pointer
+
+    @property
+    def dragging(self) -> bool:
+        return bool(self._dragged)
+
+    def take_drag(self) -> tuple[Point, Point] | None:
+        """Where a drag began and where it has got to, if it has moved since this was last asked."""
+        if not (self._pressed and self._dragged) or self._dragged == self._followed:
+            return None
+        self._followed = self._dragged
+        return self._pressed, self._dragged
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.to_units(event.position()):
@@ -91,13 +109,16 @@ class LiveView(ScreenView):
             self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._pointer = self._nearest(event.position())
+        self._track(event)
         if self._pressed or self.expecting:
             self.update()
+        if self._dragged:
+            self.moved.emit()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._pointer = self._nearest(event.position())
-        action, self._pressed = self._gesture(), None
+        self._track(event)
+        action = self._gesture()
+        self._pressed = self._dragged = self._followed = None
         self.update()
         if action and action.do == "tap" and self.expecting:
             if node := self._element(self._pointer):
@@ -114,7 +135,7 @@ class LiveView(ScreenView):
         if self.to_units(event.position()):
             self._pointer = self._nearest(event.position())
             self._wheel += event.angleDelta().toPointF() * (NOTCH / 120)
-            self.wheeled.emit()
+            self.moved.emit()
 
     def take_swipe(self) -> Action | None:
         """One swipe for all that the wheel has turned since the last, near the pointer and clear of the bars."""
