@@ -10,7 +10,7 @@ import pytest
 from PIL import Image, PngImagePlugin
 
 from tests.contests import element, entry, write_capture, write_log
-from tests.judging.wire import MODEL, answers, uses
+from tests.judging.wire import KEY, MODEL, answers, uses
 from workbench.evidence.layout import locate
 from workbench.evidence.leaks import Mask, identity_leaks, split_metadata
 from workbench.evidence.models import Action, Finding
@@ -168,6 +168,30 @@ def test_runs_are_shuffled_and_a_folders_name_is_kept_as_the_stack(cli, tmp_path
     assert list(new) != [f"team-{n}" for n in range(12)]
     assert who[new["team-3"]]["stack"] == "team-3"
     assert f"See {new['team-3']}/notes" in (tmp_path / "blind" / new["team-3"] / "log.md").read_text()
+
+
+def test_a_blind_copy_has_no_leak_to_audit(cli, contest, tmp_path):
+    cli("blind", contest, tmp_path / "blind")
+    assert "identity-leak" not in cli("audit", tmp_path / "blind", "--json").stdout
+
+
+def test_a_key_that_an_agent_printed_goes_no_further(cli, judge, contest, tmp_path, wire):
+    write_log(contest / "run-1", entry(1, "Zero", "home", f"With {KEY} set, I saw it in"))
+    judge()
+    cli("blind", contest, tmp_path / "out" / "blind")
+    kept = b"".join(file.read_bytes() for file in (tmp_path / "out").rglob("*") if file.is_file())
+    assert KEY.encode() not in kept + b"".join(wire.bodies)
+
+
+@pytest.mark.parametrize("name", ["run", "my run (2)"])
+def test_an_export_in_a_lone_runs_folder_stays_behind(cli, tmp_path, name):
+    write_log(run := tmp_path / name, entry(1, "Zero"))
+    (run / "shots.json").write_text(json.dumps([f"{name}/F1.png"]))
+    cli("label", run, f"{name}/F1", "real", "--note", "A private note")
+    cli("export", run, "--format", "report", "-o", run / "report.html")
+    cli("export", run, "--format", "csv", "-o", run / "labels.csv")
+    report, *_ = blinded(cli, run, tmp_path / "blind")
+    assert [each["path"] for each in report["left_out"]] == ["run-1/labels.csv", "run-1/report.html"]
 
 
 def test_files_that_differ_only_by_a_name_stay_apart_with_their_checksums(cli, tmp_path):

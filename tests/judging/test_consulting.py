@@ -64,6 +64,14 @@ def test_the_log_tells_how_often_a_decision_changed(consult, cli, contest, log, 
     assert "Certainly" not in wire.sent
 
 
+def test_a_change_of_mind_counts_only_for_the_consult_before_it(consult, cli, contest, log):
+    cli("label", contest, "run-1/F2", "real")
+    consult("run-1/F2")
+    consult("run-1/F2", "--effort", "low")
+    cli("label", contest, "run-1/F2", "not-a-bug")
+    assert [each["after"] for each in log()["consults"]] == ["real", "not-a-bug"]
+
+
 def test_a_consult_that_got_no_answer_is_logged_too(consult, log, wire):
     wire.play = lambda _: says("", "refusal")
     consult("run-1/F2", status=1)

@@ -91,6 +91,15 @@ def test_a_prompt_that_gives_a_bug_away_is_warned_of_before_anything_is_sent(gra
     assert grade()["proposals"][0]["given_away"]
 
 
+def test_the_trustees_tickets_and_notes_are_not_taken_for_the_prompt(grade, contest, wire):
+    for name in ("ticket.md", "ticket-run-1-F1.md", "task notes.txt"):
+        (contest / name).write_text("Something private")
+    (contest / "prompt.md").write_text("Test the shop.")
+    grade()
+    assert "Test the shop." in wire.sent
+    assert "private" not in wire.sent
+
+
 def test_the_grader_can_find_a_giveaway_in_other_words(grade, wire, tmp_path):
     (prompt := tmp_path / "asked.txt").write_text("People say that things look free.")
     wire.play = answers

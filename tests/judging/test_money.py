@@ -63,10 +63,28 @@ def test_a_cap_that_is_unclear_or_too_small_sends_nothing(judge, wire, cap):
     assert not wire.bodies
 
 
-def test_an_unknown_price_is_shown_as_unknown_and_cannot_be_capped(judge, wire):
-    assert judge("--dry-run", models=["claude-opus-5-6"])["estimate"] is None
-    assert "price of claude-opus-5-6 is unknown" in judge(models=["claude-opus-5-6"], status=1)
-    assert not wire.bodies
+def test_a_small_cap_is_told_what_it_must_be(cli, judge, contest):
+    quoted = judge("--dry-run")
+    advice = f"One call can cost up to ${quoted['least_cap']}, so the cap must be at least that"
+    assert f"too small. {advice}" in judge(cap="1", status=1)
+    assert advice in cli("judge", contest, "--model", MODEL, "--dry-run").stdout
+    assert judge(cap=quoted["least_cap"], status=1)["answered"] == 1
+    assert judge(cap=quoted["suggested_cap"])["left"] == 0
+
+
+def test_a_model_of_unknown_price_is_used_and_its_cost_stays_unknown(cli, judge, contest, ballot):
+    models = ["claude-opus-5-6", MODEL]
+    assert judge("--dry-run", models=models)["estimate"] is None
+    said = cli("judge", contest, "--model", *models, "--yes", "--cap", "9")
+    assert "Spent: $0.17 and an unknown amount." in said.stdout
+    assert (ballot("claude-opus-5-6-seat-1")["cost"], ballot()["cost"]) == (None, 0.168)
+
+
+@pytest.mark.parametrize(("mode", "cap"), [("--no-batch", "4"), ("--batch", "2")])
+def test_a_model_of_unknown_price_is_capped_as_the_dearest(judge, wire, mode, cap):
+    wire.play = lambda request: answers(request) | {"usage": {"input_tokens": 1, "output_tokens": 32_000}}
+    outcome = judge(mode, models=["claude-haiku-5-5"], cap=cap, status=1)
+    assert (len(wire.billed), outcome["spent"]) == (2, None)
 
 
 @pytest.mark.parametrize(("mode", "cap"), [("--no-batch", "3"), ("--batch", "1.5")])
@@ -163,6 +181,32 @@ def test_a_batch_that_never_arrived_is_sent_again_only_with_consent(cli, judge, 
     cli("judge", run, "--model", MODEL, status=1)
     assert not wire.billed
     assert judge("--batch", path=run)["answered"] == len(wire.billed) == 2
+
+
+def test_a_batch_that_cannot_be_found_is_still_looked_for_and_sent_again_only_on_a_retry(judge, contest, wire):
+    def lose(run):
+        def away():
+            hidden.update(wire.batches)
+            wire.batches.clear()
+
+        wire.on_poll = away
+        assert "cannot be found" in judge("--batch", path=contest / run, status=1)["failed"][0]["cause"]
+        wire.on_poll = lambda: None
+
+    hidden = {}
+    lose("run-1")
+    judge(path=contest / "run-1", status=1)
+    wire.batches.update(hidden)
+    assert judge(path=contest / "run-1")["answered"] == len(wire.billed) == 2
+    lose("run-2")
+    assert judge("--retry", path=contest / "run-2")["answered"] == 2
+
+
+def test_what_a_stand_in_said_is_not_taken_for_the_services_answer(judge, contest, wire, monkeypatch):
+    judge()
+    (contest / "judges" / f"{MODEL}-seat-1.json").unlink()
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", wire.url.replace("127.0.0.1", "localhost"))
+    assert judge("--dry-run")["calls"] == 5
 
 
 def test_answers_follow_a_contest_that_was_moved_before_its_ballot_was_written(judge, contest, wire, tmp_path):

@@ -107,6 +107,8 @@ class _Handler(BaseHTTPRequestHandler):
         reply = wire.bill(request)
         if isinstance(reply, int):
             return self._refuse(reply)
+        if "raw" in reply:
+            return self._send(reply["raw"], kind="text/event-stream")
         stream = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in _events(reply))
         return self._send(stream, kind="text/event-stream")
 
@@ -138,7 +140,7 @@ class _Handler(BaseHTTPRequestHandler):
                 self._send({"data": [self._batch(name) for name in reversed(wire.batches)], "has_more": False})
             case [name]:
                 wire.on_poll()
-                self._send(self._batch(name))
+                self._send(self._batch(name)) if name in wire.batches else self._refuse(404)
             case [name, "results"]:
                 lines = [
                     {

@@ -32,13 +32,21 @@ def test_the_panel_is_sent_only_on_send_and_its_votes_appear(sit_down, contest, 
     trustee.press("Return")
     assert dialog.ok.isEnabled()
     dialog.cap.setText("0.01")
-    assert "Raise the cap" in trustee.reads(dialog)
+    assert "The cap is too small" in trustee.reads(dialog)
     assert not dialog.ok.isEnabled()
     assert not wire.bodies
     dialog.cap.setText("9")
     dialog.ok.click()
     trustee.wait(lambda: len(trustee.selection.item.votes) == 4)
     assert "Panel done" in trustee.reads()
+
+
+def test_a_model_of_unknown_price_is_ready_to_send(sit_down, contest):
+    trustee = sit_down(contest)
+    trustee.press("Ctrl+Shift+J")
+    dialog = quoted(trustee, "claude-opus-5-6")
+    assert "estimated cost unknown" in trustee.reads(dialog)
+    assert dialog.ok.isEnabled()
 
 
 def test_stop_keeps_the_replies_on_their_way(sit_down, contest, wire):

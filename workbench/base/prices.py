@@ -81,6 +81,12 @@ def cost(
     return (read * price.input + output_tokens * price.output) * (prices.batch if batch else 1) / MILLION
 
 
+def capped_as(model: str) -> str:
+    """Whose price holds this model to a cap: its own, else the dearest in the table."""
+    models = table().models
+    return max(models, key=lambda name: models[name].output) if cost(model, 0, 0) is None else model
+
+
 def dollars(amount: Decimal | None) -> str:
     if amount is None:
         return "unknown"

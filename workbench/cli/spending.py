@@ -70,6 +70,8 @@ def _quoted(offer: Quote) -> Iterator[str]:
         yield "\nWhat leaves this machine:"
         yield from (f"  {line}" for line in offer.leaving())
         yield f"\nEstimated cost: {offer.estimated}. Prices are of {offer.prices}; change them in {prices.own_file()}."
+        if offer.least_cap:
+            yield offer.cap_advice
     else:
         yield "There is nothing new to ask."
     yield from offer.remarks()
@@ -83,13 +85,11 @@ def _agree(offer: Quote, consent: Consent) -> Decimal | None:
     typed = consent.cap
     if not offer.calls:
         return read_cap(typed) if consent.yes and typed else Decimal(0)
-    if not (consent.yes and typed) and not _at_terminal():
-        raise WorkbenchError("Nothing was sent. To agree without a terminal, give --yes and --cap DOLLARS.")
     if offer.needs_key:
         require_key()
-    if not typed:
-        suggested = offer.suggested_cap
-        typed = click.prompt("Spend at most, in dollars", None if suggested is None else str(suggested), err=True)
+    if not (consent.yes and typed) and not _at_terminal():
+        raise WorkbenchError("Nothing was sent. To agree without a terminal, give --yes and --cap DOLLARS.")
+    typed = typed or click.prompt("Spend at most, in dollars", str(offer.suggested_cap), err=True)
     offer.check(cap := read_cap(str(typed)))
     limit = "with no cap" if cap is None else f"for at most {dollars(cap)}"
     if not consent.yes and not click.confirm(f"Send this, {limit}?", err=True):

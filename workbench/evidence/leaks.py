@@ -4,7 +4,7 @@ import contextlib
 import re
 import struct
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 
 from workbench.base.files import decode
@@ -15,9 +15,10 @@ from workbench.evidence.models import Identity, Run
 from workbench.evidence.transcripts import masking
 
 CONTEST_FILES = ("identities.json", "contest.toml", "review.db")  # A lone run has these in its own folder.
-# Any agent may drive the app with these, and the readers tell actions and files by their names.
-_DEVICE_TOOLS = frozenset({"idb", "maestro", "playwright", "appium", "axe", "adb", "xcuitest", "cli", "web", "none"})
+# Any agent may drive the app with these tools, and the readers tell actions and files by their names.
+_TELLS_NOTHING = re.compile(r"(?i).{0,2}|run[-_ ]?\d+|none|idb|maestro|playwright|appium|axe|adb|xcuitest|cli|web")
 _LETTER = re.compile(r"[^\W\d_]")
+_ADDRESS = re.compile(r"(?<![\w-])[\w-]++[^\w\s/]{0,3}/[\w-]++(?!\.\w|/)")
 _REMEMBERED = 50_000
 _PNG_PICTURE = frozenset(b"IHDR PLTE IDAT IEND tRNS gAMA cHRM sRGB iCCP cICP sBIT pHYs acTL fcTL fdAT".split())
 _WEBP_PICTURE = frozenset({b"VP8 ", b"VP8L", b"VP8X", b"ALPH", b"ICCP", b"ANIM", b"ANMF"})
@@ -32,10 +33,7 @@ class Mask:
     """Well-known model, vendor and tool names, and those of one contest, however their words are joined."""
 
     def __init__(self, names: Iterable[str] = ()) -> None:
-        own = frozenset(name for name in names if len(name) > 2 and name.lower() not in _DEVICE_TOOLS)
-        any_name = masking._pattern(own).pattern.removeprefix(r"(?<![a-z\d])")
-        # In files, a name also starts after an escaped line break, or at a capital within a word.
-        self.pattern = re.compile(rf"(?:(?<![a-z\d])|(?<=\\[nrt])|(?-i:(?<=[a-z])(?=[A-Z]))){any_name}", re.IGNORECASE)
+        self.pattern = masking.pattern(frozenset(name for name in names if not _TELLS_NOTHING.fullmatch(name)))
         self._clean: set[str] = set()
 
     def _may_hold(self, text: str) -> bool:
@@ -52,6 +50,21 @@ class Mask:
 
     def apply(self, text: str) -> str:
         return self.pattern.sub(masking.MASK, text) if self._may_hold(text) else text
+
+
+def may_hold_rulings(text: str, addresses: Container[str]) -> bool:
+    """Exports, ballots and the trustee's notes get saved anywhere. They give `RUN/ID`, as agents and source do not.
+
+    `addresses` come from `last_words`.
+    """
+    named = "/" in text and any(each.lower() in addresses for each in _ADDRESS.findall(text))
+    return named or "<!-- Evidence Workbench report -->" in text[:100]
+
+
+def last_words(runs: Iterable[Run]) -> set[str]:
+    """The findings' addresses, from the last word of the run's name on."""
+    found = (_ADDRESS.findall(finding.address) for run in runs for finding in run.findings)
+    return {each.lower() for matches in found for each in matches}
 
 
 def is_image(path: str) -> bool:

@@ -92,7 +92,7 @@ class Consultation(Task):
         return Consult(self.key, self.title, self.text, self.before, tuple(map(_opinion, self.asked)))
 
     def log(self, pen: Pen) -> list[Event]:
-        earlier = _latest(pen.review, self.subject)
+        earlier = pen.review.ledger.latest("consult", self.subject, Consult)
         consult = replace(self.consult(), before=earlier.before if earlier else self.before)
         return [] if consult == earlier else [pen.set("consult", self.subject, consult)]
 
@@ -151,28 +151,27 @@ def arrange(
     return task
 
 
-def _latest(review: Review, subject: str) -> Consult | None:
-    # From the history, since undo cannot take back having heard advice.
-    history = review.ledger.history("consult", subject)
-    return history[-1].read(Consult) if history else None
-
-
 def consults(review: Review, key: str = "") -> list[Logged]:
     """Every consult, or one finding's, oldest first. The decision after is one logged, or a label given, since."""
-    logged = []
-    for number, subject in enumerate(review.ledger.subjects("consult"), 1):
+    ledger, logged = review.ledger, []
+    following: dict[str, Logged] = {}  # By finding: the consult that came next.
+    for number, subject in reversed(list(enumerate(ledger.subjects("consult"), 1))):
         if not subject.startswith(key):
             continue
-        history = review.ledger.history("consult", subject)
+        history = ledger.history("consult", subject)
         first, consult = history[0], history[-1].read(Consult)
-        since = [*review.ledger.current("label", consult.key), *review.ledger.current("decision", subject)]
-        own = [
-            each for each in since if each.at >= first.at and (each.kind != "label" or each.reviewer == first.reviewer)
-        ]
-        last = max(own, key=lambda event: event.at, default=None)
-        after = "" if last is None else last.read(Ruling).verdict if last.kind == "label" else last.read(str)
-        logged.append(Logged(number, subject, first.at, consult, after))
-    return logged
+        labels = (each for each in ledger.current("label", consult.key) if each.reviewer == first.reviewer)
+        since = [each for each in (*labels, *ledger.current("decision", subject)) if each.at >= first.at]
+        later = following.get(consult.key) if consult.key else None
+        # A label given after the next consult is that one's doing.
+        since = [each for each in since if not (later and each.kind == "label" and each.at >= later.at)]
+        if last := max(since, key=lambda event: event.at, default=None):
+            after = last.read(Ruling).verdict if last.kind == "label" else last.read(str)
+        else:
+            after = later.consult.before if later else ""
+        following[consult.key] = Logged(number, subject, first.at, consult, after)
+        logged.append(following[consult.key])
+    return logged[::-1]
 
 
 def influence(logged: Sequence[Logged]) -> str:

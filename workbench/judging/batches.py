@@ -9,20 +9,21 @@ from decimal import Decimal
 from typing import Any
 
 import anthropic
-import httpx2
 from msgspec.structs import replace
 
 from workbench.base.errors import WorkbenchError
 from workbench.evidence.folders import MIB
 from workbench.judging import journal
 from workbench.judging.calls import Call, Request
-from workbench.judging.service import ATTEMPTS, Service
+from workbench.judging.service import ATTEMPTS, FAILURES, Service
 from workbench.judging.source import Source
 
 MOST_BYTES = 100 * MIB  # The service takes 256 MB. This much is held in memory several times over.
 MOST_REQUESTS = 10_000
 LONGEST_PAUSE = 60
 _CLOCK_SLACK = 24 * 3600
+_STATES = ("processing", "succeeded", "errored", "canceled", "expired")
+_LOST = "Its batch cannot be found with this key, and may have been billed."
 
 
 class Batches:
@@ -51,12 +52,11 @@ class Batches:
         size, held = 0, Decimal(0)
         while waiting and not self._service.stop.is_set():
             request = self._request(waiting[-1])
-            worst = request.worst
-            if not self._service.purse.fits(None if worst is None else held + worst):
+            if not self._service.purse.fits(held := held + request.worst):
                 break
             waiting.pop()
             lot.append((request, params := request.params()))
-            size, held = size + len(json.dumps(params)), held + (worst or 0)
+            size += len(json.dumps(params))
             if size > MOST_BYTES or len(lot) == MOST_REQUESTS:
                 yield lot
                 lot, size = [], 0
@@ -73,9 +73,9 @@ class Batches:
         for attempt in range(ATTEMPTS):
             try:
                 created = self._service.client.messages.batches.create(requests=requests)
-                journal.keep(name, replace(ticket, id=created.id))
+                journal.keep(name, replace(ticket, id=created.id or ""))
                 return
-            except anthropic.APIError as error:
+            except FAILURES as error:
                 if not self._service.unbilled(error):
                     cause = f"{self._service.cause(error)} The batch may have arrived, and is looked for next time."
                     raise WorkbenchError(cause) from None
@@ -93,11 +93,16 @@ class Batches:
         held = defaultdict(list)
         for call in calls:
             held[journal.entry(call.id).batch].append(call)
-        try:
-            for name in filter(None, held):
+        for name in filter(None, held):
+            try:
                 self._collect(name, held[name])
-        except (anthropic.AnthropicError, httpx2.HTTPError, ValueError) as error:
-            raise WorkbenchError(f"{self._service.cause(error)} The batch is collected next time.") from None
+            except anthropic.NotFoundError:
+                # They stay in it, since the key that sent it would still find it.
+                for call in held[name]:
+                    journal.keep(call.id, replace(journal.entry(call.id), fault=_LOST))
+                raise WorkbenchError("The service does not know a batch that was sent to it.") from None
+            except FAILURES as error:
+                raise WorkbenchError(f"{self._service.cause(error)} The batch is collected next time.") from None
 
     def _collect(self, name: str, calls: list[Call]) -> None:
         ticket, wanted = journal.ticket(name), {f"{call.id}-{name}": call for call in calls}
@@ -107,7 +112,7 @@ class Batches:
             # Read to the end first, so that a broken download changes nothing.
             results = [each for each in self._reading.results(batch) if each.custom_id in wanted]
             for each in results:
-                self._take(self._request(wanted[each.custom_id]), each.result)
+                self._take(wanted[each.custom_id], each.result)
             if results or (ticket and ticket.id):
                 self._give_back(calls, name, "The batch came back without it.")
                 return
@@ -133,19 +138,22 @@ class Batches:
             self._service.stop.wait(pause := min(2 * pause, LONGEST_PAUSE))
         return False
 
-    def _take(self, request: Request, result: Any) -> None:
-        if result.type == "succeeded":
-            self._service.purse.pay(request.usage(result.message).cost)
-            entry = request.after(result.message)
-        else:
-            cause = f": {result.error.error.message[:300]}" if result.type == "errored" else ""
-            entry = replace(request.entry, batch="", fault=f"The batch gave it back as {result.type}{cause}.")
-        journal.keep(request.call.id, replace(entry, opened=journal.entry(request.call.id).opened))
+    def _take(self, call: Call, result: Any) -> None:
+        held = journal.entry(call.id)
+        request = Request(call, held, None, batch=True)
+        request.entry = replace(held, batch="")  # With the files that were sent, whatever the source is now.
+        try:
+            if result.type == "succeeded":
+                self._service.take(request, result.message)
+                return
+            cause = f": {self._service.quoted(result.error.error.message)}" if result.type == "errored" else ""
+            fault = f"The batch gave it back as {result.type}{cause}."
+        except FAILURES as error:
+            self._service.purse.write_off(request.worst)
+            fault = self._service.cause(error)
+        journal.keep(call.id, replace(request.entry, fault=fault))
 
     def _give_back(self, calls: list[Call], name: str, fault: str = "") -> None:
         for call in calls:
             if (entry := journal.entry(call.id)).batch == name:
                 journal.keep(call.id, replace(entry, batch="", fault=fault))
-
-
-_STATES = ("processing", "succeeded", "errored", "canceled", "expired")

@@ -19,10 +19,19 @@ from workbench.evidence import names
 from workbench.evidence.archives import filling
 from workbench.evidence.checksums import contest_sums, read_sums
 from workbench.evidence.folders import MAX_TEXT_BYTES, Unreadable, list_files, read_bytes
-from workbench.evidence.leaks import Mask, as_text, identity_names, is_image, run_files, split_metadata
+from workbench.evidence.leaks import (
+    Mask,
+    as_text,
+    identity_names,
+    is_image,
+    last_words,
+    may_hold_rulings,
+    run_files,
+    split_metadata,
+)
 from workbench.evidence.models import Contest, Identity, Problem, Run, RunSource
 from workbench.evidence.runfiles import RunFiles
-from workbench.evidence.transcripts import joining
+from workbench.evidence.transcripts import joining, masking
 from workbench.judging.source import Source
 
 
@@ -35,14 +44,16 @@ class Masked(Struct, frozen=True):
 class Blinded(Struct, frozen=True):
     """It does not repeat a name or an old folder, so reading it keeps the trustee blind."""
 
+    folder: str
     runs: list[str]
     identities: str
     masked: list[Masked]
     unmasked: list[Problem]
     left_out: list[Problem]
 
-    def lines(self, opening: str) -> Iterator[str]:
-        yield f"{opening} Who is who, and which names were masked, is in {self.identities}: keep that from the judges."
+    def lines(self) -> Iterator[str]:
+        yield f"Copied {counted(len(self.runs), 'run')} to {self.folder}."
+        yield f"Who is who, and which names were masked, is in {self.identities}: keep that from the judges."
         yield from (f"Masked {counted(each.count, 'name')} in the {each.where} of {each.path}" for each in self.masked)
         yield from (f"Left out {each.path}: {each.message}" for each in self.left_out)
         yield from (f"NOT MASKED {each.path}: {each.message}" for each in self.unmasked)
@@ -64,7 +75,8 @@ def blind(contest: Contest, identities: Mapping[str, Identity], source: Source |
     ]
     random.SystemRandom().shuffle(runs)
     renamed = {run.id: f"run-{number}" for number, (run, _) in enumerate(runs, 1)}
-    mask, report = Mask(identity_names(identities.values())), Blinded(list(renamed.values()), str(sealed), [], [], [])
+    mask = Mask(identity_names(identities.values()))
+    report = Blinded(str(dest), list(renamed.values()), str(sealed), [], [], [])
     who: dict[str, Any] = {}
     with filling(dest) as scratch:
         for run, origin in runs:
@@ -72,7 +84,8 @@ def blind(contest: Contest, identities: Mapping[str, Identity], source: Source |
             copy.write(scratch)
             identity = msgspec.to_builtins(identities.get(run.id, Identity(stack=run.id)))
             identity["inherits_from"] = renamed.get(identity["inherits_from"], identity["inherits_from"])
-            who[renamed[run.id]] = identity | {"copied_from": run.id, "masked": sorted(copy.stand_ins)}
+            hidden = sorted({re.sub(masking.API_KEY, "an API key", name) for name in copy.stand_ins})
+            who[renamed[run.id]] = identity | {"copied_from": run.id, "masked": hidden}
         rules = msgspec.to_builtins(msgspec.structs.replace(contest.rules, source="source" if source else ""))
         lines = (f"{name} = {json.dumps(value, ensure_ascii=False)}\n" for name, value in rules.items() if value)
         (scratch / "contest.toml").write_text(mask.apply("".join(lines)), "utf-8")
@@ -109,7 +122,7 @@ class _Copy:
         read = self._logs | {path for each in run.captures for path in (each.image, each.tree, *each.crops) if path}
         # A report that was opened alone may share its folder with anything.
         self._paths = sorted(read.union(() if origin.report else run_files(run)))
-        self._addresses = [finding.address for finding in run.findings]
+        self._addresses = last_words([run])
         # A file that a checksummed log cites by name must keep that name.
         fixed = "\n".join(log.text for log in run.logs if log.path in self._locked)
         stems = {names.base_name(path).partition(".")[0] for path in self._paths if fixed and mask.find(path)}
@@ -170,9 +183,8 @@ class _Copy:
             clean, said = split_metadata(data)
             where, count = "metadata", len({name.lower() for name in self._mask.find(said)})
         elif (text := as_text(data)) is not None:
-            # A lone run shares its folder with what the trustee keeps there, such as exports.
-            if path not in self._logs and "verdict" in text[:2000] and any(a in text for a in self._addresses):
-                raise Unreadable(path, "It holds labels.")
+            if path not in self._logs and path not in self._locked and may_hold_rulings(text, self._addresses):
+                raise Unreadable(path, "It looks like an export or a ballot, and may hold labels or votes.")
             masked, count = (text, len(self._mask.find(text))) if path in self._locked else self._masked(text)
             where, clean = "text", data if masked == text else masked.encode(errors="replace")
         elif path in self._locked or path in self._snapshot:

@@ -46,7 +46,7 @@ class Picture(Struct, frozen=True):
                 kind, smaller, saved = str(image.format).lower(), image.convert("RGB"), io.BytesIO()
         except _UNDECODABLE:
             return None
-        if max(smaller.size) <= LONG_EDGE and len(data) <= IMAGE_BYTES:
+        if kind in ("png", "jpeg", "webp") and max(smaller.size) <= LONG_EDGE and len(data) <= IMAGE_BYTES:
             return kind, data
         smaller.thumbnail((LONG_EDGE, LONG_EDGE))
         smaller.save(saved, "WEBP", quality=88, method=2)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from workbench.base import prices
 from workbench.judging.briefs import DAMAGED, Brief, Part
 from workbench.judging.journal import Entry, Usage
-from workbench.judging.seats import Seat
+from workbench.judging.seats import Seat, service_host
 from workbench.judging.shapes import read_answer
 from workbench.judging.source import TOOLS, Source
 from workbench.review.keys import digest
@@ -41,8 +41,13 @@ class Call(Struct, frozen=True):
 
     @classmethod
     def of(cls, seat: Seat, subject: str, about: str, brief: Brief) -> "Call":
-        """`subject` is whatever makes this question the same one when it is asked again."""
-        return cls(digest(subject, seat.agent, seat.model, seat.number, seat.effort), about, seat, brief)
+        """`subject` is whatever makes this question the same one when it is asked again.
+
+        The host counts too, so that what a stand-in once said never passes for the model's answer.
+        """
+        return cls(
+            digest(subject, seat.agent or service_host(), seat.model, seat.number, seat.effort), about, seat, brief
+        )
 
 
 class Request:
@@ -55,11 +60,24 @@ class Request:
         self.cited = source.cited(call.brief.text) if source and batch else {}
         whole = (f"# Source file {path}\n{text}" for path, text in self.cited.items())
         self.brief = replace(call.brief, parts=(*call.brief.parts, *whole))
+        entry = replace(entry, batch="")
         self.entry = entry if self.source else replace(entry, turns=(), opened=tuple(self.cited))
 
-    def _cost(self, read: int, written: int) -> Decimal | None:
-        """Input is priced as if all of it went into the cache, which is the dearest way."""
-        return prices.cost(self.seat.model, 0, written, cache_write=read, batch=self.batch)
+    @property
+    def priced(self) -> bool:
+        return prices.capped_as(self.seat.model) == self.seat.model
+
+    def counted(self, usage: Usage) -> Decimal:
+        """What tokens count as under the cap. Where the model has a price, that is their cost."""
+        model, cache = (
+            prices.capped_as(self.seat.model),
+            {"cache_write": usage.cache_write, "cache_read": usage.cache_read},
+        )
+        return prices.cost(model, usage.input, usage.output, batch=self.batch, **cache) or Decimal(0)
+
+    def _dearest(self, read: int, written: int) -> Decimal:
+        """As if all the input went into the cache."""
+        return self.counted(Usage(output=written, cache_write=read))
 
     @property
     def text_bytes(self) -> int:
@@ -68,16 +86,16 @@ class Request:
         )
 
     @property
-    def likely(self) -> Decimal | None:
+    def likely(self) -> Decimal:
         read = self.text_bytes // 3 + sum(picture.tokens for picture in self.brief.pictures)
-        return self._cost(read + _LIKELY_READING * bool(self.source), _LIKELY_OUTPUT[self.seat.effort])
+        return self._dearest(read + _LIKELY_READING * bool(self.source), _LIKELY_OUTPUT[self.seat.effort])
 
     @property
-    def worst(self) -> Decimal | None:
+    def worst(self) -> Decimal:
         """No token is shorter than a byte, and earlier thinking may be read back in."""
         pictures = sum(2 * picture.tokens + 200 for picture in self.brief.pictures)
         thought = self.entry.usage.output if self.entry.turns else 0
-        return self._cost(self.text_bytes + pictures + thought + _OVERHEAD, _OUTPUT_LIMIT[self.seat.effort])
+        return self._dearest(self.text_bytes + pictures + thought + _OVERHEAD, _OUTPUT_LIMIT[self.seat.effort])
 
     def params(self) -> dict[str, Any]:
         from anthropic import transform_schema
@@ -103,15 +121,16 @@ class Request:
 
     def usage(self, reply: "Message") -> Usage:
         used = reply.usage
-        read, written = used.input_tokens or 0, used.output_tokens or 0
+        if not used:
+            return Usage(cost=None)
         kept, found = used.cache_creation_input_tokens or 0, used.cache_read_input_tokens or 0
-        cost = prices.cost(self.seat.model, read, written, batch=self.batch, cache_write=kept, cache_read=found)
-        return Usage(read, written, kept, found, cost)
+        usage = Usage(used.input_tokens or 0, used.output_tokens or 0, kept, found, None)
+        return replace(usage, cost=self.counted(usage)) if self.priced else usage
 
     def after(self, reply: "Message") -> Entry:
         """The call's entry once this reply is taken in."""
         usage = self.entry.usage + self.usage(reply)
-        entry = replace(self.entry, fault="", batch="", model=reply.model, usage=usage)
+        entry = replace(self.entry, fault="", model=str(reply.model or ""), usage=usage)
         entry = replace(entry, brief=entry.brief or self.brief.sha256)
         uses = [block for block in reply.content if block.type == "tool_use"]
         if reply.stop_reason == "tool_use" and uses and self.source and self._may_use_tools:
@@ -122,7 +141,8 @@ class Request:
             return replace(entry, turns=turns, opened=(*entry.opened, *(opened for *_, opened in done if opened)))
         if reply.stop_reason != "end_turn":
             return replace(entry, fault=_STOPS.get(reply.stop_reason, f"The reply stopped at {reply.stop_reason}."))
-        return answered(entry, "".join(block.text for block in reply.content if block.type == "text"), self.brief)
+        text = "".join(block.text for block in reply.content if block.type == "text")
+        return answered(entry, text, self.brief)
 
 
 def answered(entry: Entry, text: str, brief: Brief) -> Entry:

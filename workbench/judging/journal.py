@@ -52,7 +52,11 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     usage: Usage = Usage()
 
     def is_due(self, retry: bool) -> bool:
-        return self.answer is None and not self.batch and (retry or not self.fault)
+        return self.answer is None and (retry if self.fault else not self.batch)
+
+    def is_held(self, retry: bool) -> bool:
+        """Whether to look for it in its batch. One that could not be found is looked for until it is retried."""
+        return bool(self.batch) and not self.is_due(retry)
 
 
 class Ticket(Struct, frozen=True):

@@ -1,19 +1,17 @@
 """The blind panel: each seat votes on every finding, then ranks the runs, and leaves an ordinary ballot."""
 
-import hashlib
 import itertools
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args
 
-from workbench.base.files import write_whole
+from workbench.base.errors import WorkbenchError
 from workbench.evidence.leaks import Mask
-from workbench.evidence.models import Ballot, Choice, Finding, Run
+from workbench.evidence.models import Choice, Finding, Run
 from workbench.evidence.vocabulary import address
-from workbench.judging import journal, shapes
+from workbench.judging import ballots, journal, shapes
 from workbench.judging.briefs import Brief, Exhibits, as_written, instructions
 from workbench.judging.calls import Call
 from workbench.judging.seats import Seat
@@ -28,12 +26,6 @@ VOTE = shapes.record(
     vote=shapes.one_of(get_args(Choice)),
 )
 RANKING = "the ranking"
-_USAGE = {
-    "input_tokens": "input",
-    "output_tokens": "output",
-    "cache_write_tokens": "cache_write",
-    "cache_read_tokens": "cache_read",
-}
 
 
 @dataclass
@@ -44,7 +36,9 @@ class Judge:
     name: str
     file: Path
     cast: dict[str, str] = field(default_factory=dict)  # Votes by today's address.
+    used: set[str] = field(default_factory=set)  # Normal addresses that the ballot cannot take another vote on.
     ranked: bool = False
+    edited: bool = False  # Someone has changed the ballot, so it is theirs now.
     calls: list[Call] = field(default_factory=list)  # Each is about one address.
 
 
@@ -88,104 +82,61 @@ class Panel(Task):
         return ["".join(each) for each in itertools.islice(itertools.chain.from_iterable(letters), len(self.runs))]
 
     def finish(self) -> list[str]:
-        return [str(judge.file) for judge in self.judges if self._write(judge)]
-
-    def _write(self, judge: Judge) -> bool:
-        """A ballot of ours that lacks votes gains them. Nothing that a ballot already says is changed."""
-        ballot = _own_ballot(judge.file) if judge.file.exists() else _blank(judge)
-        if ballot is None:
-            return False
-        there = {address(vote["finding"]) for vote in ballot["votes"]}
-        entries = {call.about: journal.entry(call.id) for call in judge.calls if address(call.about) not in there}
-        votes = [_vote(about, entry) for about, entry in entries.items() if entry.answer]
-        paid = [entry for entry in entries.values() if entry.answer]
-        ranking = self._ranking(judge, forecast=False)
-        if ranking and not ballot.get("ranking") and (entry := journal.entry(ranking.id)).answer:
+        written, refusals = [], []
+        for judge in self.judges:
+            votes = {call.about: journal.entry(call.id) for call in judge.calls}
+            call = self._ranking(judge, forecast=False)
+            ranking = journal.entry(call.id) if call else journal.Entry()
             names = dict(zip(self._aliases, self.runs, strict=True))
-            ballot["ranking"] = [names[alias] for alias in entry.answer["ranking"]]
-            paid.append(entry)
-        if not paid:
-            return False
-        ballot["votes"] += votes
-        ballot["model"] = ballot["model"] or paid[0].model
-        briefs = "".join(sorted(str(vote.get("brief_sha256")) for vote in ballot["votes"]))
-        ballot["brief_sha256"] = hashlib.sha256(briefs.encode()).hexdigest()
-        usage = sum((entry.usage for entry in paid), journal.Usage())
-        for name, part in _USAGE.items():
-            ballot[name] = None if judge.seat.agent else (ballot.get(name) or 0) + getattr(usage, part)
-        before = ballot.get("cost")
-        ballot["cost"] = None if before is None or usage.cost is None else round(before + float(usage.cost), 6)
-        judge.file.parent.mkdir(exist_ok=True)
-        write_whole(judge.file, f"{json.dumps(ballot, indent=2, ensure_ascii=False)}\n".encode(errors="replace"))
-        return True
+            order = [names[alias] for alias in (ranking.answer or {}).get("ranking", ())]
+            try:
+                if ballots.add_to(judge.file, judge.name, judge.seat, votes, order, ranking):
+                    written.append(str(judge.file))
+            except WorkbenchError as error:
+                refusals.append(error)
+        if refusals:
+            raise refusals[0]
+        return written
 
 
-def _mark(seat: Seat) -> dict[str, Any]:
-    return {"asked": seat.model, "agent": seat.agent, "number": seat.number, "effort": seat.effort}
-
-
-def _blank(judge: Judge) -> dict[str, Any]:
-    seat = judge.seat
-    about = {"judge": judge.name, "model": "", "family": seat.family, "effort": seat.effort, "seat": _mark(seat)}
-    return about | {"brief_sha256": "", **dict.fromkeys(_USAGE), "cost": 0, "ranking": [], "votes": []}
-
-
-def _vote(about: str, entry: journal.Entry) -> dict[str, Any]:
-    answer = entry.answer or {}
-    method = None if answer["method"] == "none" else answer["method"]
-    vote = {"finding": about, "vote": answer["vote"], "method": method, "reason": answer["reason"]}
-    return vote | {"opened": entry.opened, "model": entry.model, "brief_sha256": entry.brief}
-
-
-def _own_ballot(file: Path) -> dict[str, Any] | None:
-    """The ballot, if the workbench wrote it and it can still be added to."""
-    try:
-        ballot: dict[str, Any] = json.loads(file.read_bytes())
-        sound = all(isinstance(vote["finding"], str) for vote in ballot["votes"]) and "model" in ballot
-        counts = all(isinstance(ballot.get(name), int | float | None) for name in (*_USAGE, "cost"))
-        return ballot if sound and counts and "seat" in ballot and not file.is_symlink() else None
-    except (OSError, ValueError, TypeError, KeyError):
-        return None
-
-
-def _seat_judges(review: Review, seats: list[Seat]) -> Iterator[tuple[Judge, Ballot | None]]:
+def _seat_judges(review: Review, seats: list[Seat]) -> Iterator[Judge]:
     """Each seat with the ballot that it began earlier, or with a name and a file that no ballot has."""
     root = Path(review.contest.layout.root)
-    ours = [(own["seat"], ballot) for ballot in review.ballots if (own := _own_ballot(root / ballot.path))]
+    cast: dict[str, dict[str, str]] = defaultdict(dict)
+    for item in review.items.values():
+        for vote in item.votes:
+            cast[vote.judge][item.finding.address] = vote.vote
+    papers = [(ballot, ballots.read(root / ballot.path)) for ballot in review.ballots]
     taken = {ballot.judge.casefold() for ballot in review.ballots}
     taken |= {file.stem.casefold() for file in root.glob("judges/*")}
     for seat in seats:
-        if earlier := next((ballot for mark, ballot in ours if mark == _mark(seat)), None):
-            yield Judge(seat, earlier.judge, root / earlier.path, ranked=bool(earlier.ranking)), earlier
-            continue
-        stem = "".join(each if each.isalnum() else "-" for each in seat.agent or seat.model)
-        name = next(name for n in itertools.count(1) if (name := f"{stem}-seat-{n}").casefold() not in taken)
-        taken.add(name.casefold())
-        yield Judge(seat, name, root / "judges" / f"{name}.json"), None
+        for ballot, paper in papers:
+            if paper.get("seat") == ballots.mark(seat):
+                votes, edited = cast[ballot.judge], not ballots.is_untouched(root / ballot.path, paper)
+                # Once a log is renumbered or a run renamed, what the ballot calls by that name may be another.
+                used = {address(each) for each in (*votes, *(vote.finding for vote in ballot.votes))}
+                renamed = list(ballot.ranking) != paper.get("ranking")
+                ranked = edited or renamed or review.runs.keys() <= set(ballot.ranking)
+                yield Judge(seat, ballot.judge, root / ballot.path, votes, used, ranked, edited)
+                break
+        else:
+            stem = "".join(each if each.isalnum() else "-" for each in seat.agent or seat.model)
+            name = next(name for n in itertools.count(1) if (name := f"{stem}-seat-{n}").casefold() not in taken)
+            taken.add(name.casefold())
+            yield Judge(seat, name, root / "judges" / f"{name}.json")
 
 
 def convene(review: Review, seats: list[Seat], mask: Mask, **terms: Any) -> Panel:
     rules, runs = review.contest.rules, [run for run in review.contest.runs if review.in_focus(run.id)]
     contest = digest(rules.id, rules.app)
-    cast: dict[str, dict[str, str]] = defaultdict(dict)
-    for item in review.items.values():
-        for vote in item.votes:
-            cast[vote.judge][item.finding.address] = vote.vote
-    judges, closed = [], []
-    for judge, ballot in _seat_judges(review, seats):
-        judge.cast = cast[judge.name]
-        judges.append(judge)
-        # After a renumbering, an address that the ballot has used may mean another finding, and cannot be used twice.
-        closed.append(
-            {address(each) for each in (*judge.cast, *(vote.finding for vote in (ballot.votes if ballot else ())))}
-        )
+    judges = list(_seat_judges(review, seats))
     repeats = Counter[str]()
     for run in runs:
         exhibits = Exhibits(run, mask)
         for finding in run.findings:
             repeats[finding.fingerprint] += 1
             subject = digest("vote", contest, finding.fingerprint, repeats[finding.fingerprint])
-            asked = [judge for judge, used in zip(judges, closed, strict=True) if address(finding.address) not in used]
+            asked = [judge for judge in judges if not judge.edited and address(finding.address) not in judge.used]
             if asked:
                 brief = _brief(rules.app, run, finding, exhibits, mask)
                 for judge in asked:
@@ -193,7 +144,15 @@ def convene(review: Review, seats: list[Seat], mask: Mask, **terms: Any) -> Pane
     shuffled = sorted(runs, key=lambda run: digest(*(each.fingerprint for each in run.findings)))
     ranked = {run.id: [_titled(each, mask) for each in run.findings] for run in shuffled}
     holds = "the findings, their trees and the actions around them, with names masked"
-    return Panel(holds=holds, judges=judges, runs=ranked, contest=contest, **terms)
+    task = Panel(holds=holds, judges=judges, runs=ranked, contest=contest, **terms)
+    for judge in judges:
+        if judge.edited:
+            task.notes.append(
+                f"{judge.file.name} has been edited, so nothing is added to it. Add a seat to ask afresh."
+            )
+        elif not judge.calls:
+            task.notes.append(f"{judge.file.name} is left as it is. For a fresh opinion, name the model once more.")
+    return task
 
 
 def _titled(finding: Finding, mask: Mask) -> Finding:

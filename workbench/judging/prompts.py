@@ -7,7 +7,9 @@ from workbench.evidence.models import Run
 from workbench.evidence.runfiles import RunFiles
 
 _WORD = r"(?:(?:task|system|agent|user)[-_ ]?)?(?:prompt|task|instructions|ticket|mission)"
-_FILE = re.compile(rf"{_WORD}(?:[-_. ].*)?\.(?:md|txt)", re.IGNORECASE)
+_IN_RUN = re.compile(rf"{_WORD}(?:[-_. ].*)?\.(?:md|txt)", re.IGNORECASE)
+# The contest's own folder is also where the trustee keeps notes and exported tickets, which no judge may get.
+_IN_CONTEST = re.compile(rf"(?!ticket){_WORD}\.(?:md|txt)", re.IGNORECASE)
 _SECTION = re.compile(
     rf"^#+ *{_WORD}:? *\n(.*?)(?=^#|\Z)|^\W{{0,4}}{_WORD}\W{{0,3}}:(.*?)(?=\n\n|\Z)", re.I | re.M | re.S
 )
@@ -20,8 +22,8 @@ _SHARE = 0.6
 def task_prompt(run: Run, root: str) -> str:
     """From files named like `prompt.md` or `task.txt` in the run or its contest, and from such a section of its log."""
     texts = [found[1] or found[2] for log in run.logs for found in _SECTION.finditer(log.text)]
-    for folder in dict.fromkeys((run.folder, root)):
-        names = sorted(file.name for file in Path(folder).iterdir() if _FILE.fullmatch(file.name))
+    for folder, named in {run.folder: _IN_RUN, root: _IN_CONTEST}.items():
+        names = sorted(file.name for file in Path(folder).iterdir() if named.fullmatch(file.name))
         files = RunFiles(folder, root) if names else None
         texts += (files.text(name) or "" for name in names if files and name in files.present)
     return "\n\n".join(filter(None, texts))

@@ -17,7 +17,7 @@ from workbench.base.wording import counted
 from workbench.judging import journal, outside
 from workbench.judging.calls import Call
 from workbench.judging.credentials import require_key
-from workbench.judging.purse import Purse
+from workbench.judging.purse import Purse, Sum
 from workbench.judging.task import AT_ONCE, Quote, Task
 
 if TYPE_CHECKING:
@@ -29,11 +29,11 @@ _TICK = 0.2
 class Progress(Struct, frozen=True):
     done: int
     total: int
-    spent: Decimal | None
+    spent: Sum
     doing: str = ""
 
     def __str__(self) -> str:
-        return f"{self.done:,} of {counted(self.total, 'call')}, {dollars(self.spent)} spent. {self.doing}".strip()
+        return f"{self.done:,} of {counted(self.total, 'call')}. Spent: {self.spent}. {self.doing}".strip()
 
 
 class Fault(Struct, frozen=True):
@@ -47,17 +47,19 @@ class Outcome(Struct, frozen=True):
     failed: list[Fault]  # These are asked again only on a retry.
     left: int  # Not sent, or still in a batch.
     stopped: str  # Why some are left.
-    spent: Decimal | None
+    spent: Decimal | None  # None where a part of it is unknown.
+    known: Decimal
     doubtful: Decimal
     written: list[str]
 
     def __str__(self) -> str:
         counts = [f"{counted(self.answered, 'call')} answered"]
-        counts += [f"{len(self.failed):,} with no answer"] * bool(self.failed) + [f"{self.left:,} left"] * bool(
-            self.left
+        counts += [f"{len(self.failed):,} with no answer"] if self.failed else []
+        counts += [f"{self.left:,} left"] if self.left else []
+        cut = (
+            f" Replies that broke off were counted as {dollars(self.doubtful)} under the cap." if self.doubtful else ""
         )
-        cut = f", and at most {dollars(self.doubtful)} on replies that broke off" if self.doubtful else ""
-        return f"{', '.join(counts)}. Spent: {dollars(self.spent)}{cut}."
+        return f"{', '.join(counts)}. Spent: {Sum(self.known, self.spent is not None)}.{cut}"
 
 
 def perform(
@@ -121,7 +123,7 @@ class _Runner:
         """The next round of work. Batches sent earlier come first, since they too count toward the cap."""
         fresh = {call.id: call for call in self._task.calls() if call.id not in self._tried}.values()
         entries = {call.id: journal.entry(call.id) for call in fresh}
-        if held := [call for call in fresh if entries[call.id].batch]:
+        if held := [call for call in fresh if entries[call.id].is_held(self._task.retry)]:
             return [partial(self._batch, held, earlier=True)]
         due = [call for call in fresh if entries[call.id].is_due(self._task.retry)]
         self._tried.update(call.id for call in due)
@@ -145,6 +147,7 @@ class _Runner:
                 return
             if call.seat.agent:
                 outside.ask(call, self._task.source)
+                self._purse.pay(None, Decimal(0))
             else:
                 self._connected().ask(call, self._task.source, self._task.retry)
             self._count([call])
@@ -170,6 +173,7 @@ class _Runner:
         failed = [Fault(call.seat.name, call.about, entry.fault) for call, entry in entries if entry.fault]
         left, purse = len(entries) - answered - len(failed), self._purse
         causes = [self._stopped or ("The next call could have gone over the cap." if purse.ran_out else "")]
-        causes += ["A batch goes on at the service."] * any(entry.batch for _, entry in entries)
+        causes += ["A batch goes on at the service."] * any(entry.batch and not entry.fault for _, entry in entries)
         stopped = " ".join(filter(None, causes)) if left or failed else ""
-        return Outcome(answered, failed, left, stopped, purse.spent, purse.doubtful, written)
+        known, whole = purse.spent
+        return Outcome(answered, failed, left, stopped, known if whole else None, known, purse.doubtful, written)

@@ -1,5 +1,6 @@
 """Who can be asked: a pinned Anthropic model, or a command-line agent from the user's own settings."""
 
+import os
 import re
 import shlex
 import shutil
@@ -8,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
+from urllib.parse import urlsplit
 
 import msgspec
 from msgspec import Struct
@@ -18,6 +20,7 @@ from workbench.base.files import decode
 
 Effort = Literal["low", "medium", "high", "xhigh", "max"]
 DEFAULT_EFFORT: Effort = "high"
+CURRENT = ("claude-fable-5-2", "claude-opus-5-6", "claude-sonnet-5-6", "claude-haiku-5-5")
 _MODEL = re.compile(r"claude-(?P<family>[a-z]+)-(?P<major>\d{1,2})(?:-(?P<minor>\d{1,2}))?(?P<date>-\d{8})?")
 # From this version on, an id with no date names one model for good, and every model takes an effort.
 _DATELESS = (4, 6)
@@ -51,6 +54,10 @@ class Agent(Struct, frozen=True, forbid_unknown_fields=True):
     vendor: str = ""
 
 
+def service_host() -> str:
+    return urlsplit(os.environ.get("ANTHROPIC_BASE_URL") or "").hostname or "api.anthropic.com"
+
+
 def agents_file() -> Path:
     return paths.home() / "agents.toml"
 
@@ -73,9 +80,9 @@ def family_of(model: str) -> str:
 
 
 def fill(names: Iterable[str], effort: Effort) -> list[Seat]:
-    """A seat for each name, in order."""
+    """A seat for each name, in order. Names may also be listed with commas."""
     outside, taken, seats = agents(), Counter[str](), []
-    for name in map(str.strip, names):
+    for name in (name.strip() for listed in names for name in listed.split(",")):
         taken[name] += 1
         seat = _outside(name, outside[name]) if name in outside else _pinned(name, effort)
         seats.append(msgspec.structs.replace(seat, number=taken[name]))
@@ -99,11 +106,9 @@ def _outside(name: str, agent: Agent) -> Seat:
         words = shlex.split(agent.command) if isinstance(agent.command, str) else agent.command
     except ValueError as error:
         raise WorkbenchError(f"{agents_file()}: the command of [{name}] cannot be read: {error}.") from None
-    program = Path(words[0] if words else "").expanduser()
+    program = os.path.expanduser(words[0] if words else "")
     # A relative path would be looked up from the working folder, which may be someone else's contest.
-    found = (
-        shutil.which(str(program)) if program.is_absolute() or words[:1] in ([program.name], (program.name,)) else None
-    )
+    found = shutil.which(program)
     if not found or not Path(found).is_absolute():
         raise WorkbenchError(f"{agents_file()}: the program of [{name}] was not found. Give its full path.")
     if not agent.model.strip() or agent.model.endswith("latest"):

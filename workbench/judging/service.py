@@ -1,8 +1,6 @@
 """Streamed calls to Anthropic's service."""
 
-import contextlib
 import threading
-from collections.abc import Iterator
 
 import anthropic
 import httpx2
@@ -17,6 +15,16 @@ from workbench.judging.source import Source
 
 ATTEMPTS = 6
 LONGEST_WAIT = 60
+# The SDK does not check what it is sent, and trips over a reply of the wrong shape.
+FAILURES = (
+    anthropic.AnthropicError,
+    httpx2.HTTPError,
+    ValueError,
+    RuntimeError,
+    AttributeError,
+    LookupError,
+    TypeError,
+)
 _BUSY = (429, 503, 529)
 _UNFIT = (400, 413)  # The service turned this one request down, and may take the next.
 
@@ -27,15 +35,19 @@ class Service:
         # The SDK would also send a request again after a broken connection, when the first may have been billed.
         self.client = anthropic.Anthropic(api_key=key, max_retries=0)
 
+    def quoted(self, said: object) -> str:
+        return str(said).replace(self._key, "[the key]")[:300].rstrip(". ")
+
     def cause(self, error: Exception) -> str:
+        host = self.client.base_url.host
+        if isinstance(error, anthropic.APIConnectionError | httpx2.HTTPError):
+            return f"The connection to {host} failed."
         if not isinstance(error, anthropic.APIStatusError):
-            return f"The connection to {self.client.base_url.host} failed."
+            return f"What {host} sent is not a reply of Anthropic's API."
         details = error.body.get("error") if isinstance(error.body, dict) else None
-        said = str(details.get("message", "") if isinstance(details, dict) else "")
-        return (
-            f"The service answered {error.status_code}: {said.replace(self._key, '[the key]')[:300]}".rstrip(": .")
-            + "."
-        )
+        said = self.quoted(details.get("message", "") if isinstance(details, dict) else "")
+        opening = "The reply broke off" if error.response.is_success else f"The service answered {error.status_code}"
+        return f"{opening}{f': {said}' if said else ''}."
 
     @staticmethod
     def unbilled(error: Exception) -> bool:
@@ -51,24 +63,13 @@ class Service:
         asked = error.response.headers.get("retry-after", "")
         self.stop.wait(min(float(asked) if asked.replace(".", "", 1).isdecimal() else 2**attempt, LONGEST_WAIT))
 
-    @contextlib.contextmanager
-    def holding(self, request: Request) -> Iterator[bool]:
-        """Whether the request may be sent. The most that it can cost stays set aside meanwhile."""
-        worst = request.worst
-        held = self.purse.hold(worst)
-        try:
-            yield held and not self.stop.is_set()
-        finally:
-            if held:
-                self.purse.release(worst)
-
     def ask(self, call: Call, source: Source | None, retry: bool) -> None:
         """See a call through its turns, or as far as the cap and the trustee allow."""
         attempt = 0
         while (entry := journal.entry(call.id)).is_due(retry) and not self.stop.is_set():
             request = Request(call, entry, source, batch=False)
-            with self.holding(request) as allowed:
-                if not allowed:
+            with self.purse.holding(request.worst) as fits:
+                if not fits or self.stop.is_set():
                     return
                 refusal = self._send(request)
             if refusal:
@@ -78,26 +79,26 @@ class Service:
 
     def _send(self, request: Request) -> Exception | None:
         """Returns the error if the service turned the request away, unbilled."""
-        call, params, reply = request.call, request.params(), None
+        call, params = request.call, request.params()
         journal.keep(call.id, replace(request.entry, fault=journal.CUT_OFF))
         try:
             with self.client.messages.stream(**params) as stream:
-                for _ in stream:
-                    reply = stream.current_message_snapshot
-        except (anthropic.APIError, httpx2.HTTPError, ValueError, RuntimeError) as error:
-            if isinstance(error, anthropic.APIStatusError) and error.status_code in _UNFIT:
-                journal.keep(call.id, replace(request.entry, fault=self.cause(error)))
-                return None
-            if self.unbilled(error):
+                replies = [stream.current_message_snapshot for _ in stream]
+            self.take(request, replies[-1])
+        except FAILURES as error:
+            unfit = isinstance(error, anthropic.APIStatusError) and error.status_code in _UNFIT
+            if self.unbilled(error) and not unfit:
                 return error
-            journal.keep(call.id, replace(request.entry, fault=f"{self.cause(error)} It may have been billed."))
-        self._take(request, reply)
+            if not unfit:
+                self.purse.write_off(request.worst)
+            fault = self.cause(error) + ("" if unfit else " It may have been billed.")
+            journal.keep(call.id, replace(request.entry, fault=fault))
         return None
 
-    def _take(self, request: Request, reply: Message | None) -> None:
-        if reply and reply.stop_reason:
-            self.purse.pay(request.usage(reply).cost)
-        else:
+    def take(self, request: Request, reply: Message) -> None:
+        entry, usage = request.after(reply), request.usage(reply)
+        if not reply.stop_reason:
             self.purse.write_off(request.worst)
-        if reply:
-            journal.keep(request.call.id, request.after(reply))
+        else:
+            self.purse.pay(usage.cost, request.counted(usage) if reply.usage else request.worst)
+        journal.keep(request.call.id, entry)

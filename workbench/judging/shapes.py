@@ -1,6 +1,8 @@
 """The shape that an answer must have, as JSON Schema, and reading a reply against it."""
 
+import contextlib
 import json
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,6 +10,7 @@ Shape = dict[str, Any]
 TEXT: Shape = {"type": "string"}
 WORDS: Shape = {"type": "string", "minLength": 1}
 FLAG: Shape = {"type": "boolean"}
+_BRACES_TRIED = 2000
 _KINDS = {"string": str, "boolean": bool, "array": list, "object": dict}
 
 
@@ -41,16 +44,35 @@ def fits(value: Any, shape: Shape) -> bool:
 
 
 def read_answer(text: str, shape: Shape) -> dict[str, Any] | None:
-    """The last JSON object in the text that has the shape. Command-line agents print other things around it."""
-    decoder, end = json.JSONDecoder(strict=False), len(text)
-    while (end := text.rfind("{", 0, end)) >= 0:
-        try:
-            value, _ = decoder.raw_decode(text, end)
-        except (ValueError, RecursionError):
-            continue
-        if fits(value, shape):
-            # JSON can spell half of a surrogate pair, which could not be stored.
-            kept = json.dumps({name: value[name] for name in shape["properties"]}, ensure_ascii=False)
-            answer: dict[str, Any] = json.loads(kept.encode(errors="replace"))
-            return answer
-    return None
+    """The text must be one JSON object of the shape, and nothing else."""
+    try:
+        value = json.loads(text, strict=False, object_pairs_hook=_unambiguous)
+    except (ValueError, RecursionError):
+        return None
+    if not fits(value, shape):
+        return None
+    # JSON can spell half of a surrogate pair, which could not be stored.
+    kept = json.dumps({name: value[name] for name in shape["properties"]}, ensure_ascii=False)
+    answer: dict[str, Any] = json.loads(kept.encode(errors="replace"))
+    return answer
+
+
+def _unambiguous(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if any(fields[name] != value for name, value in pairs):
+        raise ValueError("a field is given twice")
+    return fields
+
+
+def last_attempt(text: str, shape: Shape) -> str:
+    """The object around the last of the shape's fields in an agent's output, or else all of the output.
+
+    Only the last counts, so that a draft never stands in for an answer that broke off.
+    """
+    fields = [found.start() for found in re.finditer(rf'"(?:{"|".join(shape["properties"])})"\s*:', text)]
+    decoder, last = json.JSONDecoder(strict=False), max(fields, default=0)
+    for start in [found.start() for found in re.finditer("{", text[:last])][:-_BRACES_TRIED:-1]:
+        with contextlib.suppress(ValueError, RecursionError):
+            if (end := decoder.raw_decode(text, start)[1]) > last:
+                return text[start:end]
+    return text

@@ -12,7 +12,7 @@ from workbench.audit import citations
 from workbench.base import paths
 from workbench.base.errors import WorkbenchError
 from workbench.evidence.folders import MIB, Unreadable, list_files, read_bytes
-from workbench.evidence.leaks import CONTEST_FILES, Mask, as_text
+from workbench.evidence.leaks import CONTEST_FILES, Mask, as_text, last_words, may_hold_rulings
 from workbench.evidence.models import Contest
 from workbench.judging import shapes
 
@@ -33,8 +33,10 @@ TOOLS = [
     },
 ]
 _BUILT = frozenset({"pods", "build", "deriveddata", "dist", "venv"})
-_PRIVATE = re.compile(r"(identities\.json|\.(env|pem|key|p8|p12|keystore|jks|mobileprovision|db))$", re.IGNORECASE)
-_SECRET = re.compile(r"sk-ant-[\w-]+")
+# An outside agent would take a file called AGENTS.md for its orders.
+_PRIVATE = re.compile(
+    r"(?i)(identities\.json|/agents(\.\w+)?\.md|\.(env|pem|key|p8|p12|keystore|jks|mobileprovision|db))$"
+)
 _RULING_COLUMNS = re.compile(r"""(?im)(?:^|[,;\t|{])\s?"?(finding|vote|verdict)"?\s?(?=[,;\t|:]|$)""")
 _SHEETS = (".csv", ".tsv", ".json", ".jsonl")
 _FILE_NAME = re.compile(r"(?<![\w./-])[\w./-]+\.[A-Za-z]\w*")
@@ -47,8 +49,7 @@ class Source:
         self.folder, self._mask = folder.resolve(), mask
         self._texts: dict[str, str | None] = {}
         self._cited: dict[str, dict[str, str]] = {}  # Every seat's brief names the same files.
-        self._runs = {run.id.lower() for run in contest.layout.runs}
-        self._addresses = {finding.address.lower() for run in contest.runs for finding in run.findings}
+        self._addresses = last_words(contest.runs)
         listed, refused = list_files(str(self.folder), str(self.folder), _BUILT)
         if "" in refused:
             raise WorkbenchError(f"{folder} cannot be listed, or holds too many files. Choose a folder inside it.")
@@ -88,16 +89,12 @@ class Source:
         except Unreadable:
             return None
         text = as_text(data)
-        return (
-            None if text is None or self._holds_rulings(file, text) else _SECRET.sub("[a key]", self._mask.apply(text))
-        )
+        return None if text is None or self._is_withheld(file, text) else self._mask.apply(text)
 
-    def _holds_rulings(self, file: str, text: str) -> bool:
-        """Exports, ballots and the trustee's notes get saved anywhere. They name findings, which source does not."""
+    def _is_withheld(self, file: str, text: str) -> bool:
         columns = set(_RULING_COLUMNS.findall(text[:20_000].lower())) if file.lower().endswith(_SHEETS) else set()
-        lower = text.lower()
-        named = any(f"{run}/" in lower for run in self._runs) and any(each in lower for each in self._addresses)
-        return named or ("finding" in columns and len(columns) > 1)
+        rulings = may_hold_rulings(text, self._addresses) or ("finding" in columns and len(columns) > 1)
+        return rulings or "PRIVATE KEY-----" in text
 
     def files(self) -> Iterator[tuple[str, str]]:
         return ((path, text) for path in self._real if (text := self.text(path)) is not None)

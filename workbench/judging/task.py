@@ -1,13 +1,11 @@
 """What the panel, a consult and grading have in common: calls to make, and a quote to agree to first."""
 
+import functools
 import math
-import os
 from abc import ABC, abstractmethod
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import ROUND_UP, Decimal
-from urllib.parse import urlsplit
 
 from msgspec import Struct
 
@@ -17,6 +15,8 @@ from workbench.base.prices import dollars
 from workbench.base.wording import counted
 from workbench.judging import journal
 from workbench.judging.calls import Call, Request
+from workbench.judging.purse import Sum
+from workbench.judging.seats import service_host
 from workbench.judging.source import Source
 
 LARGE_JOB = 300  # Calls. From here on a batch is the default.
@@ -64,9 +64,9 @@ class Quote(Struct, frozen=True):
     source: str | None  # The folder that judges may read.
     source_files: int
     cited_files: list[str]  # Those sent whole.
-    estimate: Decimal | None  # Of the calls to Anthropic; agents are billed by their own labs.
-    least_cap: Decimal | None  # The most that the dearest request can cost.
-    worst: Decimal | None  # The most that every call's next request can cost.
+    estimate: Decimal | None  # None where a part of it is unknown.
+    least_cap: Decimal  # The most that the dearest request can cost.
+    suggested_cap: Decimal
     unpriced: list[str]
     needs_key: bool
     answered: int
@@ -76,28 +76,20 @@ class Quote(Struct, frozen=True):
     notes: list[str]
 
     @property
-    def suggested_cap(self) -> Decimal | None:
-        if self.estimate is None or self.least_cap is None or self.worst is None:
-            return None
-        # Room for the estimate to be well out, and for what is set aside while requests are on their way.
-        streamed = 2 * self.estimate + min(AT_ONCE * self.least_cap, self.worst)
-        return (self.worst if self.batch else streamed).quantize(1, ROUND_UP)
+    def estimated(self) -> str:
+        total = functools.reduce(Sum.plus, (line.estimate for line in self.seats), Sum())
+        return f"about {total}" if total.known >= prices.CENT else str(total)
 
     @property
-    def estimated(self) -> str:
-        if self.estimate is None or not self.needs_key:
-            return "unknown"
-        return f"about {dollars(self.estimate)}" if self.estimate >= prices.CENT else dollars(self.estimate)
+    def cap_advice(self) -> str:
+        return (
+            f"One call can cost up to {dollars(self.least_cap)}, so the cap must be at least that; "
+            f"{dollars(self.suggested_cap)} should see the whole job through."
+        )
 
     def check(self, cap: Decimal | None) -> None:
-        if cap is not None and self.unpriced:
-            raise WorkbenchError(
-                f"The price of {', '.join(self.unpriced)} is unknown, so no cap could be kept. "
-                f"Add it to {prices.own_file()}, or give “none” as the cap."
-            )
-        if cap is not None and self.calls and self.least_cap and cap < self.least_cap:
-            most = dollars(self.least_cap.quantize(prices.CENT, ROUND_UP))
-            raise WorkbenchError(f"One call can cost up to {most}. Raise the cap to that or more.")
+        if cap is not None and cap < self.least_cap:
+            raise WorkbenchError(f"The cap is too small. {self.cap_advice} A lower effort needs less.")
 
     def leaving(self) -> Iterator[str]:
         """What will leave the machine."""
@@ -111,8 +103,13 @@ class Quote(Struct, frozen=True):
             yield f"Whatever a judge opens of {counted(self.source_files, 'source file')} in {self.source}."
 
     def remarks(self) -> Iterator[str]:
+        if any(line.to != service_host() and line.calls for line in self.seats):
+            yield "An agent runs with your permissions and is billed by its own lab, outside this estimate and the cap."
         if self.unpriced:
-            yield f"No cap can be kept on {', '.join(self.unpriced)} until you add its price, which is unknown."
+            yield (
+                f"The price of {', '.join(self.unpriced)} is unknown. Under the cap it counts as "
+                f"{prices.capped_as(self.unpriced[0])}, the dearest in the table."
+            )
         if self.answered:
             yield f"Already answered, and not paid for again: {counted(self.answered, 'call')}."
         if self.in_batches:
@@ -124,13 +121,7 @@ class Quote(Struct, frozen=True):
                 "Sent as a batch, at half price, which can take up to a day. Under a cap below "
                 f"{dollars(self.suggested_cap)} it goes in several batches, one after another."
             )
-        if any(line.to != service_host() and line.calls for line in self.seats):
-            yield "An agent runs with your permissions and is billed by its own lab, outside this estimate and the cap."
         yield from self.notes
-
-
-def service_host() -> str:
-    return urlsplit(os.environ.get("ANTHROPIC_BASE_URL") or "").hostname or "api.anthropic.com"
 
 
 def read_cap(text: str) -> Decimal | None:
@@ -143,9 +134,9 @@ def read_cap(text: str) -> Decimal | None:
     return Decimal(typed)
 
 
-def _total(amounts: Iterable[Decimal | None]) -> Decimal | None:
-    listed = list(amounts)
-    return None if None in listed else sum(filter(None, listed), Decimal(0))
+def _estimate(requests: list[Request]) -> Decimal | None:
+    unknown = any(each.seat.agent or not each.priced for each in requests)
+    return None if unknown else sum((each.likely for each in requests), Decimal(0))
 
 
 def quote(task: Task) -> Quote:
@@ -153,25 +144,23 @@ def quote(task: Task) -> Quote:
     calls = {call.id: call for call in task.calls(forecast=True)}.values()
     entries = {call.id: journal.entry(call.id) for call in calls}
     due = [call for call in calls if entries[call.id].is_due(task.retry)]
-    billed = sum(not call.seat.agent for call in due)
-    held = [Request(call, entries[call.id], task.source, batch=True) for call in calls if entries[call.id].batch]
-    task.batch = batch = bool(billed or held) and (
-        bool(held) or billed >= LARGE_JOB if task.batch is None else task.batch
-    )
+    held = [call for call in calls if entries[call.id].is_held(task.retry)]
+    asked = sum(not call.seat.agent for call in due)
+    wanted = bool(held) or asked >= LARGE_JOB if task.batch is None else task.batch
+    task.batch = batch = wanted and bool(asked or held)
     requests = [Request(call, entries[call.id], task.source, batch=batch and not call.seat.agent) for call in due]
-    likely = {each.call.id: None if each.seat.agent else each.likely for each in requests}
-    worst = [each.worst for each in (*requests, *held) if not each.seat.agent]
-    shares = Counter(call.seat for call in due)
-    lines = [
-        Line(
-            seat.name,
-            seat.effort,
-            " ".join(seat.command) or service_host(),
-            shares[seat],
-            _total(likely[call.id] for call in due if call.seat == seat),
+    billed = [each for each in requests if not each.seat.agent]
+    worst = [each.worst for each in billed]
+    least = max(worst, default=Decimal(0))
+    # Room for the estimate to be well out, and for what is set aside while requests are on their way.
+    room = sum(worst) if batch else 2 * sum(each.likely for each in billed) + min(AT_ONCE * least, sum(worst))
+    room += sum(Request(call, entries[call.id], task.source, batch=True).worst for call in held)
+    lines = []
+    for seat in dict.fromkeys(call.seat for call in calls):
+        share = [each for each in requests if each.seat == seat]
+        lines.append(
+            Line(seat.name, seat.effort, " ".join(seat.command) or service_host(), len(share), _estimate(share))
         )
-        for seat in dict.fromkeys(call.seat for call in calls)
-    ]
     source = task.source if any(each.source for each in requests) else None
     return Quote(
         seats=lines,
@@ -183,10 +172,10 @@ def quote(task: Task) -> Quote:
         source=str(source.folder) if source else None,
         source_files=len(source or ()),
         cited_files=sorted({path for each in requests for path in each.cited}),
-        estimate=_total(likely[call.id] for call in due if not call.seat.agent),
-        least_cap=None if None in worst else max(filter(None, worst), default=Decimal(0)),
-        worst=_total(worst),
-        unpriced=sorted({seat.model for seat in shares if not seat.agent and prices.cost(seat.model, 0, 0) is None}),
+        estimate=_estimate(requests),
+        least_cap=least.quantize(prices.CENT, ROUND_UP),
+        suggested_cap=Decimal(room).quantize(1, ROUND_UP),
+        unpriced=sorted({each.seat.model for each in billed if not each.priced}),
         needs_key=bool(billed or held),
         answered=sum(entry.answer is not None for entry in entries.values()),
         in_batches=len(held),

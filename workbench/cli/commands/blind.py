@@ -2,7 +2,6 @@ from pathlib import Path
 
 import click
 
-from workbench.base.wording import counted
 from workbench.cli.common import db_option, json_option, report
 from workbench.operations.judging import blind
 from workbench.operations.opening import opened
@@ -17,4 +16,4 @@ def command(src: Path, dest: Path, db: str | None, as_json: bool) -> None:
     """Copy the runs into shuffled run-N folders, with names masked. Who is who is written beside DEST."""
     with opened(src, db) as desk:
         done = blind(desk.review.contest, dest)
-    report(as_json, done, done.lines(f"Copied {counted(len(done.runs), 'run')} to {dest}."))
+    report(as_json, done, done.lines())

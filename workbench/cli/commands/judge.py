@@ -14,11 +14,13 @@ from workbench.operations.source import source_folder
 
 @click.command("judge")
 @path_argument
+@click.argument("more", nargs=-1, metavar="--model ID…")
 @source_option
 @batch_option
 @spending_options
 def command(
     path: Path,
+    more: tuple[str, ...],
     source: Path | None,
     batch: bool | None,
     models: tuple[str, ...],
@@ -27,14 +29,14 @@ def command(
     db: str | None,
     **agreeing: Any,
 ) -> None:
-    """Have a blind panel of models vote on every finding and rank the runs. Repeat --model for each seat."""
+    """Have a blind panel of models vote on every finding and rank the runs. Name a model for each seat."""
     if not models:
-        raise click.UsageError("Give --model once for each seat.")
+        raise click.UsageError("Give --model, with an id for each seat.")
     consent = Consent(**agreeing)
     with opened(path, db) as desk:
         review = desk.review
     warn_of(review)
-    task = plan_panel(review, Terms(models, effort, source or source_folder(review.contest), batch, retry))
+    task = plan_panel(review, Terms(models + more, effort, source or source_folder(review.contest), batch, retry))
     if obstacle := ballot_obstacle(review):
         if not consent.dry_run:
             raise WorkbenchError(f"Nothing was sent. {obstacle}")

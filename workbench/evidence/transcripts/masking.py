@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 MASK = "[masked]"
+API_KEY = r"sk-ant-[\w-]+"  # Agents print their environment. It names the vendor, too.
 
 _NAMES = (
     r"claude(?:[ _-]?code)?|anthropic|open[ _-]?ai|chat[ _-]?gpt|gpt|codex(?:[ _-]cli)?|gemini(?:[ _-]cli)?"
@@ -35,13 +36,14 @@ def mask(text: str, extra: Iterable[str] = ()) -> Masked:
         names[found[0]] += 1
         return MASK
 
-    return Masked(_pattern(frozenset(extra)).sub(hide, text), dict(names))
+    return Masked(pattern(frozenset(extra)).sub(hide, text), dict(names))
 
 
 @lru_cache(maxsize=8)
-def _pattern(extra: frozenset[str]) -> re.Pattern[str]:
+def pattern(extra: frozenset[str]) -> re.Pattern[str]:
     spellings = ("[ _-]?".join(map(re.escape, re.findall(r"[^\s_-]+", name))) for name in sorted(extra, key=len)[::-1])
     names = "|".join([*filter(None, spellings), _NAMES])
-    # A name ends at anything but a letter, or at a capital: `ClaudeBot`, `claude_run`, but not `octopus`.
-    edge = r"(?:(?![a-z])|(?-i:(?<=[a-z])(?=[A-Z])))"
-    return re.compile(rf"(?<![a-z\d])(?:mcp__[\w-]+|(?:{names}){_VERSION}{edge})", re.IGNORECASE)
+    # Words also part at a capital, and after an escaped line break: `ClaudeBot`, `myClaude`, but not `octopus`.
+    hump = r"(?-i:(?<=[a-z])(?=[A-Z]))"
+    start, end = rf"(?:(?<![a-z\d])|(?<=\\[nrt])|{hump})", rf"(?:(?![a-z])|{hump})"
+    return re.compile(rf"{start}(?:{API_KEY}|mcp__[\w-]+|(?:{names}){_VERSION}{end})", re.IGNORECASE)

@@ -170,7 +170,7 @@ class Actions:
 
         def copy(dest: Path) -> None:
             def tell(done: Blinded) -> None:
-                lines = [*done.lines(f"Copied {counted(len(done.runs), 'run')} to {dest}.")][:LINES_SHOWN]
+                lines = [*done.lines()][:LINES_SHOWN]
                 show_text(self._workspace, title, markup.page(paragraph(line, "spaced") for line in lines))
 
             session.said.emit("Making the blind copy…")

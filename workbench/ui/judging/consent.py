@@ -16,7 +16,7 @@ from workbench.base.errors import WorkbenchError, explain
 from workbench.base.prices import dollars
 from workbench.base.wording import counted
 from workbench.judging.credentials import keep_key
-from workbench.judging.seats import DEFAULT_EFFORT, Effort, agents
+from workbench.judging.seats import CURRENT, DEFAULT_EFFORT, Effort, agents
 from workbench.judging.task import Quote, Task, read_cap
 from workbench.operations.judging import Offer, Terms, make_offer
 from workbench.operations.source import source_folder
@@ -24,7 +24,7 @@ from workbench.ui.jobs import Job
 from workbench.ui.kit import markup
 from workbench.ui.kit.dialog import Dialog, scrolling
 from workbench.ui.kit.markup import heading, link, literal, paragraph, strong, tinted
-from workbench.ui.kit.widgets import Caption, Part, RichText, Tool, named, row
+from workbench.ui.kit.widgets import Part, RichText, Tool, named, row
 from workbench.ui.workspace import Workspace
 
 TYPING_MS = 350
@@ -59,7 +59,7 @@ class ConsentDialog(Dialog):
         self._folder = source_folder(self._session.review.contest) if reads_source else None
         self.source = QCheckBox("Let them read the source")
         self.source.setChecked(bool(self._folder))
-        self.summary, self.obstacle = RichText(), Caption("warning")
+        self.summary, self.obstacle = RichText(), RichText()
         self.cap = named(QLineEdit(placeholderText="Dollars"), "Spending cap")
         self.cap.setFixedWidth(84)
         self.key = named(QLineEdit(placeholderText="It is kept in the system keyring"), "API key")
@@ -70,7 +70,8 @@ class ConsentDialog(Dialog):
         for label, field in rows:
             self._form.addRow(label, field)
         self._money.addRow("API key", self.key)
-        self._money.addRow("Spend at most  $", row(self.cap, self.obstacle, spacing=10))
+        self._money.addRow("Spend at most  $", spending := row(self.cap, self.obstacle, spacing=10))
+        spending.setStretch(1, 1)
         super().__init__(
             workspace, title, *above, self._form, area := scrolling(self.summary), self._money, accept="Send"
         )
@@ -97,7 +98,7 @@ class ConsentDialog(Dialog):
 
         def fill() -> None:
             menu.clear()
-            for name in (*prices.table().models, *agents()):
+            for name in dict.fromkeys((*CURRENT, *prices.table().models, *agents())):
                 menu.addAction(name.replace("&", "&&"), partial(add, name))
 
         def add(name: str) -> None:
@@ -154,7 +155,7 @@ class ConsentDialog(Dialog):
         self.retry.setVisible(bool(quote.failed) or self.retry.isChecked())
         self._money.setRowVisible(self.key, offer.lacks_key)
         if not self.cap.isModified():
-            self.cap.setText("" if quote.suggested_cap is None else str(quote.suggested_cap))
+            self.cap.setText(str(quote.suggested_cap))
         self._check()
 
     def _check(self) -> None:
@@ -164,7 +165,7 @@ class ConsentDialog(Dialog):
                 offer.quote.check(read_cap(self.cap.text()))
         except WorkbenchError as error:
             obstacle = str(error)
-        self.obstacle.say(obstacle)
+        self.obstacle.say(tinted("warning small", obstacle))
         self.ok.setEnabled(bool(offer and not obstacle and (self.key.text() or not offer.lacks_key)))
         self.ok.setText("Go on" if offer and not offer.quote.calls else "Send")
 
@@ -176,15 +177,16 @@ class ConsentDialog(Dialog):
     def accept(self) -> None:
         if offer := self._offer:
             self.ok.setEnabled(False)
-            key = self.key.text() if offer.lacks_key else ""
+            key, cap = self.key.text() if offer.lacks_key else "", read_cap(self.cap.text())
             self._asking = self._session.jobs.wait(
-                lambda: keep_key(key) if key else None, lambda _: self._go(offer), self._refuse
+                lambda: keep_key(key) if key else None,
+                lambda _: self._go(offer, cap),
+                lambda error: self.obstacle.say(tinted("warning small", explain(error))),
             )
 
-    def _go(self, offer: Offer) -> None:
+    def _go(self, offer: Offer, cap: Decimal | None) -> None:
         settings.write("models", self.models.text(), self.windowTitle())
         settings.write("effort", self.effort.currentText())
-        cap = read_cap(self.cap.text())
         super().accept()
         self._send(offer, cap)
 

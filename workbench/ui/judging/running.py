@@ -5,7 +5,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
 
-from workbench.base.prices import dollars
+from workbench.judging.purse import Sum
 from workbench.judging.runner import Outcome, Progress, perform
 from workbench.operations.judging import Offer
 from workbench.ui.kit import markup
@@ -34,7 +34,7 @@ class Running(RichText):
         workspace.tools.insertWidget(0, self)
         workspace.session.closing.connect(self._tidy)
         self.followed.connect(self.follow)
-        self._advance(Progress(0, offer.quote.calls + offer.quote.in_batches, Decimal(0)))
+        self._advance(Progress(0, offer.quote.calls + offer.quote.in_batches, Sum()))
         order = offer.task, offer.quote, cap, self._stop.exists
         workspace.session.jobs.compute(perform, *order, progress=self._advance, failed=self._fail)
 
@@ -46,7 +46,8 @@ class Running(RichText):
             self._end(step)
             return
         stop = "stopping…" if self._stop.exists() else link("Stop", "stop")
-        self.say(tinted("muted", dotted([f"{self._name} {step.done:,}/{step.total:,}", dollars(step.spent), stop])))
+        spent = str(step.spent) if step.spent.whole else "cost unknown"
+        self.say(tinted("muted", dotted([f"{self._name} {step.done:,}/{step.total:,}", spent, stop])))
         set_tip(self, str(step))
 
     def _end(self, outcome: Outcome) -> None:
