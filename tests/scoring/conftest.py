@@ -22,8 +22,9 @@ def build(tmp_path, cli):
         for line in lines:
             run, kind, cast, label, *more = line.split()
             number = len(logs.setdefault(run, [])) + 1
-            said = f"**Observed:** Thing{len(votes)}.\n**Hypothesis:** A fault.\n{WORDING[kind]}"
-            logs[run].append(f"## F{number}: Matter{len(votes)}\n\n{said}\n\n")
+            word = "".join(chr(ord("a") + int(digit)) for digit in str(len(votes))) + "xy"  # So none is a likely twin.
+            said = f"**Observed:** {word}.\n**Hypothesis:** {word}.\n{WORDING[kind]}"
+            logs[run].append(f"## F{number}: {word}\n\n{said}\n\n")
             votes[f"{run}/F{number}"] = cast
             if label != "-":
                 cells = [each.strip("-") for each in [*more, "-", "-", "-"][:3]]

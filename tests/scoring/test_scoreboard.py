@@ -85,6 +85,16 @@ def test_likely_twins_lower_the_worst_net_until_they_are_merged(build):
     assert (after.twins.value, after.runs.rows[0].span) == (0, (0, 0))
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "twins"), [("a", "b", 0), ("- kin", "b kin", 0), ("a", "-", 1), ("a kin", "- kith", 1)]
+)
+def test_twins_that_the_trustee_has_told_apart_leave_nothing_open(build, one, other, twins):
+    with opened(build(f"run-1 claim - r {one}", f"run-1 claim - r {other}")) as desk:
+        first, second = desk.review.items
+        result = standings(sheet_of(desk.review, twins={first: [second]}))
+    assert (result.twins.value, result.runs.rows[0].span) == (twins, (2 - twins, 2))
+
+
 def test_a_reversal_of_the_panels_ranking_is_called_out(build, rank, cli, score):
     folder = build("run-1 claim rrr n", "run-2 claim rrr r")
     rank(folder, 1, "", "run-1", "run-2")

@@ -39,7 +39,7 @@ def click(table, row, title):
 def test_the_scoreboard_follows_the_labels(sit_down, contest):
     trustee = sit_down(contest)
     page = turn(trustee, "Ctrl+2")
-    assert cells(page.table, "Could be") == ["0 to +2", "0 to +2"]
+    assert cells(page.table, "Net could be") == ["0 to +2", "0 to +2"]
     assert "The ranking can still change" in trustee.reads(page)
     trustee.press("Ctrl+1", "2")
     assert page.up_to_date  # Out of sight, it computes nothing.
@@ -52,11 +52,22 @@ def test_the_scoreboard_follows_the_labels(sit_down, contest):
 def test_a_number_opens_its_findings_and_goes_to_one(sit_down, contest):
     trustee = sit_down(contest)
     page = turn(trustee, "Ctrl+2")
-    click(page.table, 1, "Real")
+    click(page.table, 1, "Real bugs")
     assert [item.finding.address for item in trustee.dialog(Picker).list.rows] == ["run-2/F2"]
     trustee.press("Return")
     assert trustee.page.isVisible()
     assert trustee.finding == "run-2/F2"
+
+
+def test_the_grid_heads_each_family_and_the_heading_opens_its_findings(sit_down, contest, cli, tmp_path):
+    (tmp_path / "labels.csv").write_text("finding,verdict,family\nrun-1/F2,real,dates\nrun-2/F1,real,dates")
+    cli("import", contest, tmp_path / "labels.csv")
+    trustee = sit_down(contest)
+    grid = turn(trustee, "Ctrl+2").grid
+    assert cells(grid, "Bug")[::3] == ["Family: dates", "In no family"]
+    assert cells(grid, "Status") == ["", "confirmed", "confirmed", "", "provisional", "provisional"]
+    click(grid, 0, "Bug")
+    assert [item.finding.address for item in trustee.dialog(Picker).list.rows] == ["run-1/F2", "run-2/F1"]
 
 
 def test_unblinding_asks_first_and_then_shows_the_stacks(sit_down, named):
@@ -112,7 +123,8 @@ def test_the_sides_of_the_comparison_can_be_swapped_and_an_unfinished_run_left_o
     trustee.press("1")
     page = turn(trustee, "Ctrl+2")
     assert cells(page.comparison.gaps, "Gap, in points")[0] == "+100"
-    page.comparison.choosers[0].menu().actions()[1].trigger()
+    (menu := page.comparison.choosers[0].menu()).aboutToShow.emit()
+    menu.actions()[1].trigger()
     assert cells(worked_out(trustee).comparison.gaps, "Gap, in points")[0] == "−100"
     trustee.press("Ctrl+1")
     trustee.page.commands.run("unfinished")

@@ -1,6 +1,7 @@
 """The scoreboard: what each run or stack has earned, and how far that can still move."""
 
 import itertools
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from statistics import fmean
@@ -38,6 +39,10 @@ class Row(Struct, frozen=True):
     coverage: Coverage
     spend: Spend
     panel_place: float | None  # Its mean place in the judges' rankings of the runs.
+
+    @property
+    def finished(self) -> bool:
+        return any(run.finished for run in self.runs)
 
     @property
     def cost_per_bug(self) -> Decimal | None:
@@ -92,7 +97,17 @@ def unmerged_twins(sheet: Sheet) -> list[tuple[Entry, Entry]]:
     """Likely twins that count, or may yet count, as two bugs."""
     live = {entry.key: entry for entry in sheet.entries if entry.truth is not False}
     pairs = sorted({(min(pair), max(pair)) for pair in sheet.twins if pair[0] in live and pair[1] in live})
-    return [(live[one], live[other]) for one, other in pairs if live[one].bug != live[other].bug]
+    sizes = Counter(entry.bug for entry in sheet.entries)
+
+    def told_apart(one: Entry, other: Entry) -> bool:
+        """The trustee made them two bugs of one family, or named both. A name that merging gave does not say so."""
+        family, named = sheet.families.get(one.bug), one.bug != one.key and other.bug != other.key
+        return bool(family and family == sheet.families.get(other.bug)) or (
+            named and 1 in (sizes[one.bug], sizes[other.bug])
+        )
+
+    twins = ((live[one], live[other]) for one, other in pairs)
+    return [(one, other) for one, other in twins if one.bug != other.bug and not told_apart(one, other)]
 
 
 def board(sheet: Sheet, sides: Mapping[str, Sequence[Contestant]], covered: Mapping[str, Coverage]) -> Board:

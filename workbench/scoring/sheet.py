@@ -6,7 +6,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from workbench.evidence.models import Ballot, Identity, Log, Run, Stance, Verdict, Vote
-from workbench.evidence.vocabulary import address
 from workbench.review.items import Item
 from workbench.review.queue import Group
 from workbench.review.review import Review
@@ -83,13 +82,12 @@ def sheet_of(
     """Without `identities`, nothing that comes of it can give a stack away. `twins` is from `likely_twins`."""
     entries = [_entry(item, shows_votes(item)) for item in review.items.values()]
     withheld = sum(entry.panel != "unjudged" and not entry.votes for entry in entries)
-    named = {address(run): identity for run, identity in (identities or {}).items()}
     runs = [
         Contestant(
             run.id,
             _screens(run),
             _left_a_log(run) and not review.ledger.current("unfinished", review.run_keys[run.id]),
-            named.get(address(run.id)),
+            (identities or {}).get(run.id),
         )
         for run in review.contest.runs
     ]

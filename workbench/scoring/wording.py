@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from workbench.base.prices import dollars
 from workbench.base.wording import counted
-from workbench.scoring.board import Board, Reversal, Span
+from workbench.scoring.board import Board, Reversal, Row, Span
 from workbench.scoring.comparison import Comparison, Gap
 from workbench.scoring.figures import Figure, Share
 from workbench.scoring.grades import Sample
@@ -43,6 +44,10 @@ def kappa(figure: Figure | None) -> tuple[str, str]:
 
 def out_of(share: Share) -> str:
     return f"{len(share.held):,} of {len(share.keys):,}" if share.keys else NONE
+
+
+def cost_per_bug(row: Row) -> str:
+    return dollars(row.cost_per_bug) if row.real.value else NONE
 
 
 def circumstances(run: Contestant) -> str:
@@ -105,10 +110,10 @@ def preference(found: Preference) -> str:
 
 
 def conclusions(comparison: Comparison) -> list[str]:
-    blocking = (
-        [_gap(comparison, comparison.blocking, "blocking", "blocking bug")] if comparison.all.share is not None else []
-    )
-    return [_gap(comparison, comparison.all, "found", "bug"), *blocking, *_caveats(comparison)]
+    gaps = [_gap(comparison, comparison.all, "found", "bug")]
+    if comparison.all.share is not None:
+        gaps.append(_gap(comparison, comparison.blocking, "blocking", "blocking bug"))
+    return [*gaps, *_caveats(comparison)]
 
 
 def _gap(comparison: Comparison, gap: Gap, measure: str, noun: str) -> str:

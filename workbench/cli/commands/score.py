@@ -10,7 +10,7 @@ from workbench.operations import scoring
 from workbench.operations.opening import opened
 from workbench.review.twins import likely_twins
 from workbench.scoring import document, wording
-from workbench.scoring.board import Board
+from workbench.scoring.board import Board, Row
 from workbench.scoring.grades import Grade
 from workbench.scoring.panel import Panel
 from workbench.scoring.scores import Standings, score
@@ -42,38 +42,45 @@ def command(path: Path, unblind: bool, db: str | None, as_json: bool) -> None:
 
 
 def _standings(standings: Standings) -> Iterator[str]:
+    unconfirmed = sum(bug.provisional for bug in standings.grid)
+    aside = f", {unconfirmed:,} on the panel’s word alone" if unconfirmed else ""
     twins = f" {counted(standings.twins.value, 'pair')} of likely twins to merge." if standings.twins.value else ""
     yield (
-        f"{counted(standings.bugs.value, 'real bug')}. Findings: {standings.labelled.value:,} labelled, "
+        f"{counted(standings.bugs.value, 'real bug')}{aside}. Findings: {standings.labelled.value:,} labelled, "
         f"{standings.provisional.value:,} provisional, {standings.unresolved.value:,} unresolved.{twins}"
     )
     yield from _board("Run", standings.runs)
     if standings.stacks:
         yield from _board("Stack", standings.stacks)
-        yield ""
-        spent = [
-            (
-                *(row.name, run.stack, wording.whole(row.spend.tokens)),
-                *(dollars(row.spend.cost), dollars(row.cost_per_bug), wording.circumstances(run)),
-            )
+        head = "Tokens", "Cost per run", "Cost per bug"
+        runs = [
+            (row.name, run.stack, *_spent(row), wording.circumstances(run))
             for row in standings.runs.rows
             for run in row.runs
         ]
-        yield from columns([("Run", "Stack", "Tokens", "Cost", "A bug", ""), *spent])
+        yield from ("", *columns([("Run", "Stack", *head, ""), *runs]))
+        stacks = [(row.name, len(row.runs), *_spent(row)) for row in standings.stacks.rows]
+        yield from ("", *columns([("Stack", "Runs", *head), *stacks]))
+
+
+def _spent(row: Row) -> tuple[str, ...]:
+    return wording.whole(row.spend.tokens), dollars(row.spend.cost_per_run), wording.cost_per_bug(row)
 
 
 def _board(kind: str, board: Board) -> Iterator[str]:
-    head = kind, "Net", "Verified", "Could be", "Real", "Blocking", "False", "Dismissed", "Unresolved", "Coverage"
+    head = "Net", "Verified", "Could be", "Real", "Blocking", "False alarms", "Dismissals", "Provisional", "Unresolved"
     rows = [
         (
-            *(row.name, wording.signed(row.net.value), wording.signed(row.verified_net.value), wording.span(row.span)),
+            row.name + " (unfinished)" * (not row.finished),
+            *(wording.signed(row.net.value), wording.signed(row.verified_net.value), wording.span(row.span)),
             *(row.real.value, row.blocking.value, row.false_alarms.value),
             f"{row.honest_dismissals.value} honest, {row.wrong_dismissals.value} wrong",
-            *(row.unresolved.value, row.coverage, wording.whole(board.panel_ranks.get(row.name))),
+            *(row.provisional.value, row.unresolved.value),
+            *(row.coverage, wording.whole(board.panel_ranks.get(row.name))),
         )
         for row in board.rows
     ]
-    yield from ("", *columns([(*head, "Panel"), *rows]))
+    yield from ("", *columns([(kind, *head, "Coverage", "Panel"), *rows]))
     if len(rows) > 1:
         yield wording.settled(board)
     yield from (wording.reversal(board, each) for each in board.reversals[:REVERSALS_SHOWN])
@@ -86,8 +93,7 @@ def _panel(panel: Panel) -> Iterator[str]:
         return
     yield from ("", wording.rests_on(panel.sample))
     if any(stratum.labelled.value for stratum in panel.sample):
-        yield from _grades("Judge", panel.judges)
-        yield from _grades("Panel", {"majority": panel.majority})
+        yield from _grades("Judge", panel.judges | {"The majority": panel.majority})
         yield from _grades("Family", panel.families)
         yield from _grades("Method", panel.methods)
     yield ""

@@ -26,10 +26,12 @@ class ComparisonSection(QWidget):
         super().__init__()
         self.chosen: tuple[str, ...] = ()
         self._shown: list[str] = []
+        self._names: Sequence[str] = ()
         self.choosers = Tool("First side"), Tool("Second side")
         self._menus = QMenu(self), QMenu(self)
         for chooser, menu in zip(self.choosers, self._menus, strict=True):
             chooser.setMenu(menu)
+            menu.aboutToShow.connect(partial(self._offer, self._menus.index(menu)))
         self.table, self._runs = Table("Bugs of the key found"), Plot("Share of the key found", PLOT_WIDTH)
         self.gaps, self._gaps = Table("The gap"), Plot("The gap, with its interval", PLOT_WIDTH)
         title, self._words, legend = page.text(SECTION), page.text(), Caption()
@@ -39,23 +41,28 @@ class ComparisonSection(QWidget):
         against = RichText(markup.tinted("muted", "against"), wrap=False)
         top = row(self.choosers[0], against, self.choosers[1], None, legend)
         tables = page.beside(self.table, self._runs), page.beside(self.gaps, self._gaps)
-        self.setLayout(column(title, top, *tables, self._words, spacing=6))
+        self._figures = QWidget()
+        self._figures.setLayout(column(top, *tables, spacing=6))
+        self.setLayout(column(title, self._figures, self._words, spacing=6))
 
     def show_result(self, comparison: Comparison | None, names: Sequence[str]) -> None:
         self.setVisible(comparison is not None)
         if comparison is None:
             return
-        self._shown = [side.name for side in comparison.sides]
-        for seat, (chooser, menu) in enumerate(zip(self.choosers, self._menus, strict=True)):
-            chooser.setText(f"{self._shown[seat]} ▾".replace("&", "&&"))
-            menu.clear()
-            for name in names:
-                menu.addAction(name.replace("&", "&&"), partial(self.choose, seat, name))
+        self._figures.setVisible(bool(comparison.all.key.value))
+        self._shown, self._names = [side.name for side in comparison.sides], names
+        for chooser, name in zip(self.choosers, self._shown, strict=True):
+            chooser.setText(f"{name} ▾".replace("&", "&&"))
         self._show_runs(comparison)
         self._show_gaps({"All bugs": comparison.all, "Blocking bugs": comparison.blocking})
         self._words.say(markup.page(map(markup.paragraph, wording.conclusions(comparison))))
 
-    def choose(self, seat: int, name: str) -> None:
+    def _offer(self, seat: int) -> None:
+        self._menus[seat].clear()
+        for name in self._names:
+            self._menus[seat].addAction(name.replace("&", "&&"), partial(self._choose, seat, name))
+
+    def _choose(self, seat: int, name: str) -> None:
         """Choosing the other side's swaps the two."""
         other = self._shown[seat if name == self._shown[1 - seat] else 1 - seat]
         self.chosen = (other, name) if seat else (name, other)
@@ -65,16 +72,16 @@ class ComparisonSection(QWidget):
         everything, blocking = comparison.all.key.value, comparison.blocking.key.value
         columns = [
             Column("Run", 130),
-            Column(f"Found of {everything:,}", 100),
-            Column(f"Blocking of {blocking:,}", 104),
-            Column("Unsupported", 92, "Claims labelled not a bug."),
-            Column("No label yet", 92, "These claims count neither way."),
+            Column(f"Bugs found,\nof {everything:,}", 92),
+            Column(f"Blocking,\nof {blocking:,}", 84),
+            Column("Unsupported\nclaims", 92, "Claims labelled not a bug."),
+            Column("Claims with\nno label", 92, "These claims count neither way."),
             *([Column("Cost", 96)] if comparison.costed else []),
         ]
         lines = [
             (side, run, tint) for side, tint in zip(comparison.sides, COLOURS, strict=True) for run in side.attempts
         ]
-        self.table.show_rows(columns, [_attempt(*line) for line in lines])
+        self.table.show_rows(columns, lines, lambda line: _attempt(*line))
         dots = [
             Dot(number, count.value / size, f"{run.run} · {name}", count.keys, colour, name == "Blocking")
             for number, (_, run, colour) in enumerate(lines)
@@ -98,7 +105,7 @@ class ComparisonSection(QWidget):
             rows.append([Cell(text, gap.key.keys) for text in told])
             bars += [Bar(number, gap.interval.low, gap.interval.high, colour="muted")] if gap.interval else []
             dots += [] if gap.share is None else [Dot(number, gap.share, name, gap.key.keys, "text")]
-        self.gaps.show_rows(columns, rows)
+        self.gaps.show_rows(columns, rows, list)
         self._gaps.draw(len(rows), [(n / 2, wording.points(n / 2)) for n in range(-2, 3)], bars, dots)
         for each in (self.gaps, self._gaps):
             each.setVisible(bool(dots))

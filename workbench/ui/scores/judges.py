@@ -19,15 +19,15 @@ from workbench.ui.scores.table import Cell, Column, Table, count_cell
 from workbench.ui.workspace import Workspace
 
 GRADES = (
-    Column("Graded", 60, "Findings where both vote and label are real or not a bug."),
+    Column("Votes\ngraded", 60, "Those where both vote and label are real or not a bug."),
     Column("Accuracy", 122, "How often the vote matched the label."),
     Column("Precision", 122, "Of those that it called real, how many were."),
     Column("Recall", 122, "Of the real ones, how many it called real."),
-    Column("Cohen’s kappa", 98, "Agreement with the labels beyond chance: 0 is guessing, and 1 perfect."),
-    Column("All findings", 80, "Accuracy estimated for all findings, with the spot check standing for the unanimous."),
-    Column("Deferred", 66, "Design-intent and unsure votes on labelled findings."),
-    Column("Were real", 72, "Real bugs that it deferred."),
-    Column("Right outvoted", 96, "How often it was right when it was in the minority."),
+    Column("Cohen’s\nkappa", 98, "Agreement with the labels beyond chance: 0 is guessing, and 1 perfect."),
+    Column("Accuracy on\nall findings", 88, "An estimate, with the spot check standing for the unanimous findings."),
+    Column("Votes\ndeferred", 66, "Design-intent and unsure votes on labelled findings."),
+    Column("Real bugs\ndeferred", 72, "Findings that it deferred and that are labelled real."),
+    Column("Right when\noutvoted", 84, "How often it was right when it was in the minority."),
 )
 KINDS = {"Judges": "Judge", "Families": "Family", "Methods": "Method"}
 
@@ -95,7 +95,7 @@ class JudgesPage(LivePage):
         lines = sorted(grades.items(), key=lambda line: -figure.value if (figure := line[1].accuracy.figure) else 1)
         lines.append(("The majority", majority))
         columns = Column(KINDS[self.switch.chosen], 130), *GRADES
-        self.table.show_rows(columns, [_grade(name, grade, grade is majority) for name, grade in lines])
+        self.table.show_rows(columns, lines, lambda line: _grade(*line, line[1] is majority))
         bars, dots = [], []
         for number, (name, grade) in enumerate(lines):
             keys, colour = grade.accuracy.keys, "muted" if grade is majority else "accent"

@@ -1,5 +1,6 @@
 """Values with their ranges, a line for each row of the table beside it."""
 
+import functools
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from workbench.ui.kit import markup, theme
 from workbench.ui.kit.widgets import column
 from workbench.ui.scores.table import HEAD, ROW
 
+END = 22  # Room for half of the last tick's text, without which it is not drawn.
 Ticks = Sequence[tuple[float, str]]
 
 
@@ -68,16 +70,17 @@ class Plot(QWidget):
         axis.setTextPen(theme.colour("muted"))
         axis.setStyle(tickFont=theme.font(11), tickLength=0, tickTextOffset=6)
         axis.setTicks([list(ticks)])
-        canvas.setXRange(ticks[0][0], ticks[-1][0], padding=0.08)
+        canvas.setXRange(ticks[0][0], ticks[-1][0], padding=END / (self.width() - 2 * END))
         canvas.setYRange(-0.5, rows - 0.5, padding=0)
         for x, _ in ticks:
             canvas.addItem(pg.InfiniteLine(x, pen=pg.mkPen(theme.colour("line" if x else "faint"))))
         if bars:
             rows_of, lows, highs, heights, colours = zip(*bars, strict=True)
-            brushes = [theme.colour(colour, 80) for colour in colours]
+            brushes = [*map(functools.cache(lambda colour: pg.mkBrush(theme.colour(colour, 80))), colours)]
             no_pen = pg.mkPen(None)
             canvas.addItem(pg.BarGraphItem(y=rows_of, x0=lows, x1=highs, height=heights, brushes=brushes, pen=no_pen))
-        self.dots.setData([_spot(dot) for dot in dots])
+        look = functools.cache(_look)  # pyqtgraph draws a symbol anew for each pen that it is given.
+        self.dots.setData([{"pos": (dot.x, dot.row), "data": dot, **look(dot.colour, dot.hollow)} for dot in dots])
         canvas.addItem(self.dots)
 
     def _clicked(self, _dots: object, points: Any) -> None:
@@ -90,10 +93,10 @@ class Plot(QWidget):
         super().changeEvent(event)
 
 
-def _spot(dot: Dot) -> dict[str, object]:
-    colour = theme.colour(dot.colour)
-    look = {"pen": pg.mkPen(colour, width=1.5), "brush": pg.mkBrush(None if dot.hollow else colour)}
-    return {"pos": (dot.x, dot.row), "size": 13 if dot.hollow else 7, "data": dot, **look}
+def _look(name: str, hollow: bool) -> dict[str, object]:
+    colour = theme.colour(name)
+    pen, brush = pg.mkPen(colour, width=1.5), pg.mkBrush(None if hollow else colour)
+    return {"size": 13 if hollow else 7, "pen": pen, "brush": brush}
 
 
 def round_ticks(low: int, high: int) -> range:

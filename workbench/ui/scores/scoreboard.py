@@ -12,7 +12,7 @@ from workbench.operations.scoring import scoreboard_job
 from workbench.scoring import wording
 from workbench.scoring.board import Board, Bug, Row
 from workbench.scoring.comparison import Comparison
-from workbench.scoring.figures import Count
+from workbench.scoring.figures import Count, grouped
 from workbench.scoring.scores import Standings
 from workbench.ui.kit import markup
 from workbench.ui.kit.widgets import column
@@ -23,23 +23,26 @@ from workbench.ui.scores.table import Cell, Column, Table, count_cell
 from workbench.ui.workspace import Workspace
 
 REVERSALS_SHOWN, MISSED_SHOWN = 3, 20
+UNPRICED = "The table of prices does not have its model."
 STANDINGS = (
-    Column("Net", 56, "Distinct real bugs claimed, less false alarms."),
-    Column("Verified", 62, "The net, with credit only for claims that name a method."),
-    Column("Could be", 88, "The worst and best net, however the unresolved claims and likely twins turn out."),
-    Column("Real", 48, "Distinct real bugs claimed."),
-    Column("Blocking", 64, "Real bugs that a label calls blocking."),
-    Column("False", 50, "False alarms: claims that are not bugs."),
-    Column("Rightly dismissed", 106, "Honest dismissals: it rightly said that there was no bug."),
-    Column("Wrongly", 62, "Wrong dismissals: it waved a real bug away."),
-    Column("Provisional", 76, "Findings that stand on a unanimous panel’s vote alone."),
-    Column("Unresolved", 78, "Findings for which nothing stands yet."),
-    Column("Coverage", 70, "Stops reached or, where the contest names none, screens captured."),
-    Column("Panel", 64, "Its place in the judges’ rankings."),
+    Column("Net", 50, "Distinct real bugs claimed, less false alarms.", 70),
+    Column("Verified\nnet", 60, "The net, with credit only for claims that name a method.", 80),
+    Column(
+        "Net\ncould be", 86, "The worst and best net, however the unresolved claims and likely twins turn out.", 110
+    ),
+    Column("Real\nbugs", 48, "Distinct real bugs claimed.", 70),
+    Column("Blocking\nbugs", 64, "Real bugs that a label calls blocking.", 80),
+    Column("False\nalarms", 56, "Claims that are not bugs.", 80),
+    Column("Honest\ndismissals", 74, "It rightly said that there was no bug.", 90),
+    Column("Wrong\ndismissals", 74, "It waved a real bug away.", 90),
+    Column("Provisional\nfindings", 76, "Findings that stand on a unanimous panel’s vote alone.", 90),
+    Column("Unresolved\nfindings", 78, "Findings for which nothing stands yet.", 90),
+    Column("Coverage", 70, "Stops reached or, where the contest names none, screens captured.", 90),
+    Column("Panel’s\nrank", 58, "Its place in the judges’ rankings.", 80),
 )
 EFFORT = (
-    *(Column("Model", 190), Column("Tokens", 90), Column("Cost a run", 96), Column("Cost a bug", 96)),
-    *(Column("Position", 84), Column("Inherited state", 130), Column("Nudges", 80), Column("Driver", 190)),
+    *(Column("Model", 190), Column("Tokens", 90), Column("Cost\nper run", 96), Column("Cost\nper bug", 96)),
+    *(Column("Position", 84), Column("Inherited\nstate from", 130), Column("Nudges", 80), Column("Driver", 190)),
 )
 # How a run dealt with a real bug, the best first: (mark, colour, meaning).
 MARKS = {
@@ -83,13 +86,13 @@ class ScoreboardPage(LivePage):
         self.switch.setVisible(standings.stacks is not None)
         self._headline.say(self._summary(standings))
         reversed_ = {name for each in board.reversals for name in (each.favoured, each.ahead)}
-        lines = [_standing(board, row, row.name in reversed_) for row in board.rows]
-        self.table.show_rows((Column(kind, 130), *STANDINGS), lines)
+        name = Column(kind, 130, most=200)
+        self.table.show_rows((name, *STANDINGS), board.rows, lambda row: _standing(board, row, row.name in reversed_))
         self._plot(board.rows)
         self._verdict.say(markup.page(self._verdicts(board)))
         self._verdict.setVisible(len(board.rows) > 1)
         self._unsealed.setVisible(standings.stacks is not None)
-        self.effort.show_rows((Column(kind, 130), *EFFORT), [*map(_effort, board.rows)])
+        self.effort.show_rows((name, *EFFORT), board.rows, _effort)
         self._show_grid(standings.grid, board.rows)
         self.comparison.show_result(comparison, [row.name for row in board.rows])
 
@@ -131,22 +134,28 @@ class ScoreboardPage(LivePage):
         self.plot.draw(len(rows), [(x, wording.signed(x)) for x in round_ticks(min(ends), max(ends))], bars, dots)
 
     def _show_grid(self, bugs: Sequence[Bug], rows: Sequence[Row]) -> None:
+        families = grouped(bugs, lambda bug: bug.family)
+        lines: list[Bug | str] = []
+        for family, members in families.items():
+            lines += [family, *members] if any(families) else members
+
         def cell(number: int, place: int) -> Cell:
-            bug = bugs[number]
+            bug = lines[number]
+            if isinstance(bug, str):
+                keys = [key for member in families[bug] for key in member.keys]
+                title = f"Family: {bug}" if bug else "In no family"
+                return Cell(band=True) if place else Cell(title, keys, colour="muted", strong=True, band=True)
             if place == 0:
                 return Cell(bug.title, bug.keys, colour="muted" if bug.provisional else "text")
             if place == 1:
-                first = number == 0 or bugs[number - 1].family != bug.family
-                return Cell(bug.family, bug.keys, colour="text" if first else "faint", tip=bug.family)
-            if place == 2:
-                status = "provisional" if bug.provisional else "blocking" if bug.blocking else ""
+                status = "provisional" if bug.provisional else "blocking" if bug.blocking else "confirmed"
                 return Cell(status, bug.keys, colour="real" if bug.blocking else "muted")
-            return _finder(bug, rows[place - 3])
+            return _finder(bug, rows[place - 2])
 
         marks = [markup.tinted(colour, mark) + f" {meaning}" for mark, colour, meaning in MARKS.values()]
         self._grid_title.say(section("Who found what", *(marks if bugs else ["No bug stands as real yet."])))
-        finders = (Column(row.name, min(24 + 7 * len(row.name), 130)) for row in rows)
-        self.grid.show_cells((Column("Bug", 300), Column("Family", 170), Column("", 100), *finders), len(bugs), cell)
+        finders = (Column(row.name, min(24 + 7 * len(row.name), 130), most=180) for row in rows)
+        self.grid.show_cells((Column("Bug", 380, most=560), Column("Status", 100), *finders), len(lines), cell)
         self.grid.setVisible(bool(bugs))
 
 
@@ -154,9 +163,8 @@ def _finder(bug: Bug, row: Row) -> Cell:
     entries = [entry for run in row.runs for entry in bug.by_run.get(run.id, ())]
     for stance, (mark, colour, meaning) in MARKS.items():
         if any(entry.stance == stance for entry in entries):
-            return Cell(mark, [entry.key for entry in entries], colour=colour, tip=meaning)
-    finished = any(run.finished for run in row.runs)
-    return Cell("·" if finished else "", colour="faint", tip="not found" if finished else "did not finish")
+            return Cell(mark, [entry.key for entry in entries], colour=colour, strong=True, tip=meaning)
+    return Cell("·" if row.finished else "", colour="faint", tip="not found" if row.finished else "did not finish")
 
 
 def _standing(board: Board, row: Row, reversed_: bool) -> list[Cell]:
@@ -164,7 +172,7 @@ def _standing(board: Board, row: Row, reversed_: bool) -> list[Cell]:
         return Cell(wording.signed(count.value), count.keys, strong=strong)
 
     about = [run.id if run.stack == row.name else run.stack for run in row.runs if run.identity]
-    about += ["did not finish"] if not any(run.finished for run in row.runs) else []
+    about += [] if row.finished else ["did not finish"]
     place, missed = board.panel_ranks.get(row.name), [*itertools.islice(row.coverage.missed, MISSED_SHOWN)]
     counts = row.real, row.blocking, row.false_alarms, row.honest_dismissals, row.wrong_dismissals, row.provisional
     return [
@@ -186,12 +194,13 @@ def _effort(row: Row) -> list[Cell]:
         text = ", ".join(told if each else dict.fromkeys(str(value) for value in values if value)) or wording.NONE
         return Cell(text, row.keys, tip=text)
 
+    unpriced = UNPRICED if row.spend.tokens is not None and row.spend.cost is None else ""
     return [
         Cell(row.name, row.keys, strong=True),
         of_runs("model"),
         Cell(wording.whole(row.spend.tokens), row.keys),
-        Cell(dollars(row.spend.cost_per_run), row.keys),
-        Cell(dollars(row.cost_per_bug) if row.real.value else wording.NONE, row.real.keys),
+        Cell(dollars(row.spend.cost_per_run), row.keys, tip=unpriced),
+        Cell(wording.cost_per_bug(row), row.real.keys, tip=unpriced),
         of_runs("position", each=True),
         of_runs("inherits_from"),
         of_runs("nudges", each=True),

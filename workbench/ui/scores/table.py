@@ -1,7 +1,8 @@
 """A table of figures, each of which opens the findings behind it."""
 
+import functools
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
@@ -12,8 +13,9 @@ from workbench.ui.kit import markup, theme
 from workbench.ui.kit.rows import Index
 from workbench.ui.kit.widgets import draw_text
 
-HEAD, ROW, MARGIN = 28, 40, 8
+HEAD, ROW, MARGIN, LINE = 36, 40, 8, 14
 Role = Qt.ItemDataRole
+T = TypeVar("T")
 
 
 class Cell(NamedTuple):
@@ -23,6 +25,7 @@ class Cell(NamedTuple):
     colour: str = "text"
     strong: bool = False
     tip: str = ""
+    band: bool = False  # It is in a row that heads those below.
 
 
 def count_cell(count: Count, colour: str = "text") -> Cell:
@@ -30,9 +33,14 @@ def count_cell(count: Count, colour: str = "text") -> Cell:
 
 
 class Column(NamedTuple):
-    title: str
-    width: int  # The first column's is its least: it takes what the others leave.
+    heading: str  # One line, or two.
+    width: int
     tip: str = ""
+    most: int = 0  # It grows up to this where there is room. The first column takes what is left.
+
+    @property
+    def title(self) -> str:
+        return " ".join(self.heading.split())
 
 
 class _Model(QAbstractTableModel):
@@ -57,7 +65,7 @@ class _Model(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal or role not in (Role.DisplayRole, Role.ToolTipRole):
             return None
         column = self._table.columns[section]
-        return column.title if role == Role.DisplayRole else _tip(column.tip or column.title)
+        return column.heading if role == Role.DisplayRole else _tip(column.tip or column.title)
 
 
 def _tip(text: str) -> str | None:
@@ -66,10 +74,12 @@ def _tip(text: str) -> str | None:
 
 class _Heading(QHeaderView):
     def paintSection(self, painter: QPainter, box: QRect, section: int) -> None:
-        title = self.model().headerData(section, Qt.Orientation.Horizontal)
+        lines = self.model().headerData(section, Qt.Orientation.Horizontal).split("\n", 1)
         painter.fillRect(box, theme.colour("panel"))
         painter.fillRect(box.adjusted(0, box.height() - 1, 0, 0), theme.colour("edge"))
-        draw_text(painter, box.adjusted(MARGIN, 0, 0, 0), title, "muted", 11)
+        for above, line in enumerate(reversed(lines), 1):
+            place = QRect(box.left() + MARGIN, box.bottom() - 4 - above * LINE, box.width() - MARGIN, LINE)
+            draw_text(painter, place, line, "muted", 11)
 
 
 class _Painter(QStyledItemDelegate):
@@ -79,6 +89,8 @@ class _Painter(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         cell, box = self._table.cell(index.row(), index.column()), option.rect
+        if cell.band:
+            painter.fillRect(box, theme.colour("window"))
         painter.fillRect(box.adjusted(0, box.height() - 1, 0, 0), theme.colour("line"))
         focused = option.state & QStyle.StateFlag.State_HasFocus
         if focused or (cell.keys and option.state & QStyle.StateFlag.State_MouseOver):
@@ -87,7 +99,8 @@ class _Painter(QStyledItemDelegate):
             painter.setBrush(theme.colour("selected" if focused else "hover"))
             painter.drawRoundedRect(box.adjusted(1, 2, -1, -3), 5, 5)
         box = box.adjusted(MARGIN, 0, -2, -1)
-        draw_text(painter, box.adjusted(0, 0, 0, -15 * bool(cell.below)), cell.text, cell.colour, strong=cell.strong)
+        first = box.adjusted(0, 0, 0, -15 * bool(cell.below))
+        draw_text(painter, first, cell.text, cell.colour, 11 if cell.band else 13, strong=cell.strong)
         draw_text(painter, box.adjusted(0, 17, 0, 0), cell.below, "muted", 11)
 
 
@@ -125,18 +138,23 @@ class Table(QTableView):
         self.columns, self.rows, self.cell = columns, rows, cell
         if reshaped:
             self._model.endResetModel()
-            for number, column in enumerate(columns):
-                self.setColumnWidth(number, column.width)
             self.updateGeometries()
         self.viewport().update()
 
-    def show_rows(self, columns: Sequence[Column], rows: Sequence[Sequence[Cell]]) -> None:
-        self.show_cells(columns, len(rows), lambda row, column: rows[row][column])
+    def show_rows(self, columns: Sequence[Column], rows: Sequence[T], cells: Callable[[T], Sequence[Cell]]) -> None:
+        line = functools.cache(lambda row: cells(rows[row]))
+        self.show_cells(columns, len(rows), lambda row, column: line(row)[column])
 
     def updateGeometries(self) -> None:
         if self.columns:
             spare = self.viewport().width() - sum(column.width for column in self.columns)
-            self.setColumnWidth(0, self.columns[0].width + max(spare, 0))
+            room = [max(column.most - column.width, 0) for column in self.columns]
+            part = min(1, max(spare, 0) / max(sum(room), 1))
+            extra = [int(each * part) for each in room]
+            extra[0] += max(spare - sum(extra), 0)
+            widths = [column.width + more for column, more in zip(self.columns, extra, strict=True)]
+            for number, width in enumerate(widths):
+                self.setColumnWidth(number, width)
             bar = self.horizontalScrollBar().sizeHint().height() if spare < 0 else 0
             self.setFixedHeight(HEAD + min(self.rows, self._most_rows) * self._row_height + bar)
         super().updateGeometries()
