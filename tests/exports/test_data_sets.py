@@ -104,8 +104,10 @@ def test_each_field_has_one_type(sample, cli, tmp_path):
     assert one == other and type(None) not in one.values()
 
 
-def test_a_damaged_screenshot_costs_only_itself(contest, cli, tmp_path):
-    (contest / "run-1" / "market.png").write_bytes(b"\x89PNG\r\n\x1a\nbroken")
+@pytest.mark.parametrize("kept", [12, 400])
+def test_a_damaged_screenshot_costs_only_itself(contest, cli, tmp_path, kept):
+    shot = contest / "run-1" / "market.png"
+    shot.write_bytes(shot.read_bytes()[:kept])
     write_log(contest / "run-1", entry(1, "Both", "home", observed="After market.png it is wrong"))
     cli("label", contest, "run-1/F1", "real")
     for form in ("inspect", "imagefolder", "bugs"):

@@ -12,7 +12,7 @@ from workbench.exports.excerpts import excerpts
 from workbench.exports.markdown import fenced, inline, paragraph
 from workbench.exports.pictures import Picture, annotated, fitted
 from workbench.exports.proofs import SHOWN, provenance
-from workbench.exports.truth import Progress, Settled, Truth, counting, entries
+from workbench.exports.truth import Progress, Settled, Truth, entries, made
 from workbench.review.proofs import Proof
 from workbench.scoring.figures import grouped
 
@@ -24,9 +24,14 @@ def write(truth: Truth, folder: Path) -> Iterator[Progress]:
     real = (each for each in truth.settled() if each.label.ruling.verdict == "real")
     bugs = sorted(grouped(real, lambda each: each.item.bug_id).values(), key=lambda reports: not _blocks(reports))
     source = Source(truth.source) if truth.source else None
-    for progress, reports in counting(bugs):
-        ticket = _Ticket(truth, reports, folder, f"{progress.done:0{len(str(progress.total))}}")
-        (folder / f"{ticket.name}.md").write_text("\n\n".join(ticket.blocks(source)) + "\n", encoding="utf-8")
+
+    def files(number: int) -> dict[str, bytes]:
+        return _Ticket(truth, bugs[number], f"{number + 1:0{len(str(len(bugs)))}}").files(source)
+
+    for progress, ticket in made(files, range(len(bugs))):
+        for path, data in ticket.items():
+            (folder / path).parent.mkdir(exist_ok=True)
+            (folder / path).write_bytes(data)
         yield progress
 
 
@@ -41,21 +46,30 @@ def _worth(report: Settled) -> tuple[bool, ...]:
 
 
 class _Ticket:
-    def __init__(self, truth: Truth, reports: Sequence[Settled], folder: Path, number: str) -> None:
-        self._truth, self._folder = truth, folder
+    def __init__(self, truth: Truth, reports: Sequence[Settled], number: str) -> None:
+        self._truth = truth
+        self._files: dict[str, bytes] = {}
         self._reports = sorted(reports, key=_worth, reverse=True)
         self._finding, self._spot = self._reports[0].item.finding, self._reports[0].label.ruling.spot
         self._run = truth.review.runs[self._finding.run]
         self._captures = truth.pictured(self._reports[0].item, MOST_PICTURES)
         self._pictures = 0
-        self.name = "-".join([number, *re.findall(r"[a-z0-9]{1,20}", self._finding.title.lower())[:8]])
+        self._name = "-".join([number, *re.findall(r"[a-z0-9]{1,20}", self._finding.title.lower())[:8]])
 
-    def blocks(self, source: Source | None) -> Iterator[str]:
+    def files(self, source: Source | None) -> dict[str, bytes]:
+        """The ticket and its attachments, by their paths."""
+        self._attach(f"{self._name}.md", ("\n\n".join(self._parts(source)) + "\n").encode())
+        return self._files
+
+    def _inline(self, text: str) -> str:
+        return inline(self._truth.hide(text))
+
+    def _parts(self, source: Source | None) -> Iterator[str]:
         yield f"# {inline(self._finding.title)}"
         yield "\n".join(f"- **{name}:** {inline(text)}" for name, text in self._facts().items() if text)
         for _, (event, ruling) in self._reports:
             if ruling.note:
-                yield f"**Note from {inline(event.reviewer)}:** {paragraph(ruling.note)}"
+                yield f"**Note from {inline(event.reviewer)}:** {paragraph(self._truth.hide(ruling.note))}"
         actions, told = self._actions(), entries(self._finding)
         told.pop("Verdict", None)  # The agent's, which the trustee's has replaced.
         if any(action.do != "capture" for action in actions):
@@ -85,8 +99,8 @@ class _Ticket:
         return {
             "App": truth.app,
             "Severity": "blocking" if "blocking" in severities else "not blocking" * ("not-blocking" in severities),
-            "Family": truth.review.family(items[0]),
-            "Ticket": ", ".join(dict.fromkeys(filter(None, tickets))),
+            "Family": truth.hide(truth.review.family(items[0])),
+            "Ticket": truth.hide(", ".join(dict.fromkeys(filter(None, tickets)))),
             "Confirmed by": ", ".join(dict.fromkeys(reviewers)) + basis,
             "Reported in": ", ".join(map(self._reported, self._reports)),
         }
@@ -113,16 +127,16 @@ class _Ticket:
         for action in actions:
             if action.do != "capture":
                 words = str(action)
-                steps.append(inline(words[0].upper() + words[1:]) + " (from the log’s words)" * action.suggested)
+                steps.append(self._inline(words[0].upper() + words[1:]) + " (from the log’s words)" * action.suggested)
             elif action.capture in cited:
-                steps.append(f"Look: this is the screenshot **{inline(action.capture)}**")
+                steps.append(f"Look: this is the screenshot **{self._inline(action.capture)}**")
         if self._run.snapshot:
-            yield f"Start from the app’s data in {inline(f'{self._run.id}/{self._run.snapshot}')}."
+            yield f"Start from the app’s data in {self._inline(f'{self._run.id}/{self._run.snapshot}')}."
         if (earlier := len(steps) - MOST_STEPS) > 0:
             yield f"The first {earlier:,} steps are left out here. The command below does them all."
         yield "\n".join([f"{number}. {step}" for number, step in enumerate(steps, 1)][-MOST_STEPS:])
         replay = ["workbench", "replay", "CONTEST", "--run", self._run.id, "--to", actions[-1].capture or ""]
-        yield fenced(shlex.join([*replay, "--device", "DEVICE"]), "sh")
+        yield fenced(shlex.join([*map(self._truth.hide, replay), "--device", "DEVICE"]), "sh")
 
     def _route(self) -> Iterator[str]:
         if not self._captures:
@@ -131,7 +145,8 @@ class _Ticket:
         passed = self._run.captures[: self._run.captures.index(self._captures[-1]) + 1]
         did = {block.capture: block.action for log in self._run.logs for block in log.blocks}
         lines = [
-            f"**{inline(each.id)}**" + (f": {inline(did[each.id])}" if did.get(each.id) else "") for each in passed
+            f"**{self._inline(each.id)}**" + (f": {self._inline(did[each.id])}" if did.get(each.id) else "")
+            for each in passed
         ]
         yield "No actions were recorded on the way. These are the screens that the run went through."
         yield "\n".join([f"{number}. {line}" for number, line in enumerate(lines, 1)][-MOST_STEPS:])
@@ -147,15 +162,15 @@ class _Ticket:
             yield from self._shown(capture.id, picture)
 
     def _shown(self, name: str, picture: Picture | None) -> Iterator[str]:
-        yield f"**{inline(name)}.** {picture.legend if picture else 'Its screenshot is missing or damaged.'}".strip()
+        legend = picture.legend if picture else "Its screenshot is missing or damaged."
+        yield f"**{self._inline(name)}.** {legend}".strip()
         if picture:
             self._pictures += 1
-            path = self._attach(f"images/{self.name}-{self._pictures}.png", picture.saved("PNG", compress_level=3))
+            path = self._attach(f"images/{self._name}-{self._pictures}.png", picture.saved("PNG", compress_level=1))
             yield f"![Screenshot]({path})"
 
     def _attach(self, path: str, data: bytes) -> str:
-        (self._folder / path).parent.mkdir(exist_ok=True)
-        (self._folder / path).write_bytes(data)
+        self._files[path] = data
         return path
 
     def _texts(self) -> Iterator[str]:
@@ -170,9 +185,10 @@ class _Ticket:
             yield "This bug has no check yet."
         latest = {proof.check: (item, event, proof) for item, event, proof in sorted(own, key=lambda each: each[1].at)}
         for number, (item, event, proof) in enumerate(latest.values(), 1):
-            yield f"**{SHOWN[proof.shows]}.** {inline(provenance(event, proof))} {inline(proof.why)}".strip()
+            ran = inline(provenance(event, proof, self._truth.hide))
+            yield f"**{SHOWN[proof.shows]}.** {ran} {self._inline(proof.why)}".strip()
             if proof.check:
-                path = self._attach(f"checks/{self.name}-{number}.yaml", proof.check.encode())
+                path = self._attach(f"checks/{self._name}-{number}.yaml", proof.check.encode())
                 rerun = ["workbench", "check", "CONTEST", item.finding.address, path, "--device", "DEVICE"]
                 yield from (fenced(proof.check, "yaml"), fenced(shlex.join(rerun), "sh"))
             for shot in proof.shots[-1:]:

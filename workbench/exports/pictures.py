@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw
 
 from workbench.base.errors import WorkbenchError
 from workbench.evidence.images import MAX_PIXELS, read_image
+from workbench.evidence.leaks import split_metadata
 from workbench.evidence.models import Capture, Finding, Point, Run
 from workbench.evidence.screen import Rect, Tree
 from workbench.replay.comparison import recorded_tree
@@ -25,16 +26,19 @@ _QUOTED = re.compile(r'"([^"\n]{2,80})"|“([^“”\n]{2,80})”|(?<![\w.,])([-
 class Picture(NamedTuple):
     image: Image.Image
     legend: str = ""  # What its marks mean.
+    file: bytes = b""  # The one that it came from, less its metadata, unless it has been shrunk or marked.
 
     def saved(self, kind: str, **options: int) -> bytes:
+        if self.file and self.image.format == kind:
+            return self.file
         self.image.save(file := io.BytesIO(), kind, **options)
         return file.getvalue()
 
 
-def _decoded(data: bytes | None) -> Image.Image | None:
+def _decoded(data: bytes) -> Image.Image | None:
     """None for an image that is missing or damaged."""
     try:
-        image = Image.open(io.BytesIO(data or b""), formats=("PNG", "JPEG", "WEBP"))
+        image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP"))
         if image.width * image.height > MAX_PIXELS:
             return None
         image.load()
@@ -51,39 +55,43 @@ def _screenshot(run: Run, capture: Capture) -> bytes | None:
 
 
 def fitted(data: bytes | None, long_edge: int) -> Picture | None:
-    return Picture(_shrunk(image, long_edge)) if (image := _decoded(data)) else None
+    return _fitted(image, data, long_edge) if data and (image := _decoded(data)) else None
 
 
-def _shrunk(image: Image.Image, long_edge: int) -> Image.Image:
-    image = image.convert("RGB")
+def _fitted(image: Image.Image, data: bytes, long_edge: int) -> Picture:
+    untouched = image.mode == "RGB" and max(image.size) <= long_edge
+    image = image if image.mode == "RGB" else image.convert("RGB")
     image.thumbnail((long_edge, long_edge))
-    return image
+    image.info.clear()
+    return Picture(image, file=split_metadata(data)[0] if untouched else b"")
 
 
 def annotated(
     run: Run, capture: Capture, finding: Finding, spot: Spot | None, long_edge: int, tap: Point | None = None
 ) -> Picture | None:
     """With the place that the trustee marked or, failing that, the text that the finding quotes, and the next tap."""
-    if not (original := _decoded(_screenshot(run, capture))):
+    if not (data := _screenshot(run, capture)) or not (original := _decoded(data)):
         return None
-    tree, image = recorded_tree(run, capture), _shrunk(original, long_edge)
+    pixels, tree, picture = original.width, recorded_tree(run, capture), _fitted(original, data, long_edge)
     marked = [spot.frame] if spot and spot.capture == capture.id else []
     frames = marked or (list(dict.fromkeys(_quoted(tree, finding))) if tree else [])
     screen = tree.screen if tree and tree.screen and tree.screen[0] else None
     tap = tap if screen else None  # Without the screen's size there is no telling where it fell.
     if not frames and not tap:
-        return Picture(image)
-    layer = Image.new("RGBA", (image.width * SMOOTH, image.height * SMOOTH))
-    pen, scale = ImageDraw.Draw(layer), layer.width / (screen[0] if screen else original.width)
-    line = max(layer.size) // 300 + 1
+        return picture
+    image = picture.image
+    scale, line = SMOOTH * image.width / (screen[0] if screen else pixels), SMOOTH * max(image.size) // 300 + 1
+    layers = {colour: Image.new("L", (image.width * SMOOTH, image.height * SMOOTH)) for colour in (QUOTED, MARKED)}
+    pen = ImageDraw.Draw(layers[MARKED if marked else QUOTED])
     for x, y, width, height in frames:
         box = (x * scale - 2 * line, y * scale - 2 * line, (x + abs(width)) * scale + 2 * line)
-        edges = (*box, (y + abs(height)) * scale + 2 * line)
-        pen.rounded_rectangle(edges, 3 * line, outline=MARKED if marked else QUOTED, width=line)
+        pen.rounded_rectangle((*box, (y + abs(height)) * scale + 2 * line), 3 * line, outline=255, width=line)
     if tap:
-        pen.circle((tap[0] * scale, tap[1] * scale), 6 * line, fill=f"{MARKED}55", outline=MARKED, width=line)
-    layer = layer.reduce(SMOOTH)
-    image.paste(layer, mask=layer)
+        centre = tap[0] * scale, tap[1] * scale
+        ImageDraw.Draw(layers[MARKED]).circle(centre, 6 * line, fill=85, outline=255, width=line)
+    for colour, layer in layers.items():
+        if layer.getbbox():
+            image.paste(colour, mask=layer.reduce(SMOOTH))
     boxed = "the place that the trustee marked" if marked else "text that the finding quotes"
     return Picture(image, " ".join([f"Boxed: {boxed}."] * bool(frames) + ["Ringed: the next tap."] * bool(tap)))
 

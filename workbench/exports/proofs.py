@@ -1,5 +1,7 @@
 """A proof in words, for tickets and the report."""
 
+from collections.abc import Callable
+
 from workbench.review.events import Event
 from workbench.review.proofs import Proof, Showing
 
@@ -10,10 +12,10 @@ SHOWN: dict[Showing | None, str] = {
 }
 
 
-def provenance(event: Event, proof: Proof) -> str:
+def provenance(event: Event, proof: Proof, hide: Callable[[str], str]) -> str:
     parts = (
         event.at and f"on {event.at[:10]}",
         proof.device and f"with {proof.device}",
         proof.build and f"at {proof.build}",
     )
-    return f"Run by {' '.join(filter(None, (event.reviewer, *parts)))}. {proof.caveat}".strip()
+    return f"Run by {' '.join(filter(None, (event.reviewer, *parts)))}. {hide(proof.caveat)}".strip()

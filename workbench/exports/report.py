@@ -13,7 +13,7 @@ from workbench.base.wording import counted
 from workbench.exports import proofs
 from workbench.exports.markdown import CODE
 from workbench.exports.pictures import Picture, annotated, fitted
-from workbench.exports.truth import Progress, Truth, counting, entries
+from workbench.exports.truth import Progress, Truth, entries, made
 from workbench.review import challenges, words
 from workbench.review.items import Item
 from workbench.review.proofs import Proof
@@ -27,25 +27,25 @@ LONG_EDGE, MOST_PICTURES = 784, 4
 
 
 def write(truth: Truth, file: Path) -> Iterator[Progress]:
-    review, templates = truth.review, _templates()
-    contested = sorted((item for item in review.items.values() if _contested(truth, item)), key=_order)
+    review, templates = truth.review, _templates(truth)
+    contested = sorted(
+        (item for item in review.items.values() if _contested(truth, item)), key=lambda item: GROUPS.index(item.panel)
+    )
     anchors = {item.key: f"finding-{number}" for number, item in enumerate(contested, 1)}
-    cards = []
-    for progress, item in counting(contested):
-        cards.append(
-            Markup(templates.get_template("finding.html").render(_card(truth, item), anchor=anchors[item.key]))
-        )
+    template, cards = templates.get_template("finding.html"), []
+    for progress, card in made(lambda item: template.render(_card(truth, item), anchor=anchors[item.key]), contested):
+        cards.append(Markup(card))
         yield progress
     labels = (
         label for item in review.items.values() if item.label for label in item.labels if not item.is_stale(label)
     )
     page = templates.get_template("report.html").stream(
-        name=truth.app or review.contest.layout.name,
+        name=truth.app or truth.hide(review.contest.layout.name),
         today=date.today(),
         review=review,
         reviewers=sorted({label.event.reviewer for label in labels}),
         scores=score(sheet_of(review, truth.identities, likely_twins(review.as_read))),
-        sealed=truth.identities is None,
+        sealed=truth.sealed,
         left_out={reason: count for reason, count in truth.unsettled().items() if reason != "unsure"},
         anchors=anchors,
         cards=cards,
@@ -58,10 +58,6 @@ def _contested(truth: Truth, item: Item) -> bool:
     said = {vote.vote for vote in item.votes} | ({item.label.ruling.verdict} if item.label else set())
     challenged = truth.review.ledger.current("challenge", item.key)
     return len(said) > 1 or item.group == "disputed" or item.panel == "design-intent" or bool(challenged)
-
-
-def _order(item: Item) -> int:
-    return GROUPS.index(item.panel)
 
 
 def _card(truth: Truth, item: Item) -> dict[str, object]:
@@ -90,7 +86,7 @@ def _shots(truth: Truth, proof: Proof) -> Iterator[tuple[str, Picture | None]]:
         yield steps.get(shot.name, shot.name), fitted(truth.blob(shot.image), LONG_EDGE)
 
 
-def _templates() -> jinja2.Environment:
+def _templates(truth: Truth) -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(paths.resource("templates")),
         autoescape=True,
@@ -99,8 +95,8 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.globals.update(wording=wording, told=proofs, counted=counted, dollars=prices.dollars)
-    templates.filters.update(prose=_prose, shown=words.shown, embedded=_embedded)
+    templates.globals.update(wording=wording, told=proofs, hide=truth.hide, counted=counted, dollars=prices.dollars)
+    templates.filters.update(prose=lambda text: _prose(truth.hide(text)), shown=words.shown, embedded=_embedded)
     return templates
 
 
@@ -111,4 +107,4 @@ def _prose(text: str) -> Markup:
 
 
 def _embedded(picture: Picture) -> str:
-    return "data:image/webp;base64," + base64.b64encode(picture.saved("WEBP", quality=82, method=2)).decode()
+    return "data:image/webp;base64," + base64.b64encode(picture.saved("WEBP", quality=82, method=0)).decode()

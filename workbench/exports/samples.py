@@ -7,7 +7,8 @@ from msgspec.structs import asdict
 
 from workbench.evidence.models import Choice
 from workbench.exports.truth import Settled, Truth, entries
-from workbench.judging.briefs import Exhibits, Picture, as_written
+from workbench.judging.briefs import DAMAGED, Exhibits, Picture, as_written
+from workbench.review.keys import digest
 from workbench.review.records import VERSION
 
 TASK = (
@@ -40,22 +41,29 @@ class Sampler:
         text = as_written(run, finding) if logged else "\n".join([finding.title, *entries(finding).values()])
         opening = truth.mask.apply(f"# The finding{truth.app and f', in the app {truth.app}'}\n\n{text}")
         parts = [TASK, opening, *self._exhibits[run.id].of(finding), ANSWER]
-        return [Part("text", each) if isinstance(each, str) else Part("image", self._copy(each)) for each in parts]
+        return [Part("text", each) if isinstance(each, str) else self._copy(each) for each in parts]
 
-    def _copy(self, picture: Picture) -> str:
+    def _copy(self, picture: Picture) -> Part:
         if picture.sha256 not in self._copied:
-            kind, data = picture.load()
+            if not (loaded := picture.load()):
+                return Part("text", DAMAGED)
+            kind, data = loaded
             # Not its own name, in which a word like “test” or “train” would make `datasets` start a split.
             self._copied[picture.sha256] = name = f"{picture.sha256[:20]}.{kind}"
             self._images.mkdir(exist_ok=True)
             (self._images / name).write_bytes(data)
-        return self._copied[picture.sha256]
+        return Part("image", self._copied[picture.sha256])
+
+    def _name(self, group: str) -> str:
+        """Of a bug or a family. Masking alone could make two of them one."""
+        return group if self._truth.hide(group) == group else digest(group)
 
     def metadata(self, settled: Settled) -> dict[str, Any]:
         """Flat, and never null, so that each field has one type in every row."""
         item, (event, ruling) = settled
         finding, votes = item.finding, [vote.vote for vote in item.votes]
         identity = self._truth.identity(finding)
+        bug = self._name(item.bug_id) if ruling.verdict == "real" else ""
         who = {name: text for name, text in asdict(identity).items() if name in _IDENTITY} if identity else {}
         return {
             "finding": finding.address,
@@ -67,9 +75,9 @@ class Sampler:
             "basis": item.basis,
             "severity": ruling.severity or "",
             "reason": ruling.reason or "",
-            "note": ruling.note,
-            "bug": item.bug_id if ruling.verdict == "real" else "",
-            "family": self._truth.review.family(item),
+            "note": self._truth.hide(ruling.note),
+            "bug": bug,
+            "family": self._name(self._truth.review.family(item)),
             "reviewer": event.reviewer,
             "time": event.at,
             "panel": item.panel,

@@ -1,8 +1,10 @@
 """What the data sets, the tickets and the report are made from."""
 
 import copy
+import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -11,11 +13,14 @@ from msgspec.structs import replace
 
 from workbench.evidence.leaks import Mask
 from workbench.evidence.models import FIELDS, Capture, Finding, Identity
+from workbench.evidence.transcripts.masking import MASK
 from workbench.review.items import Item, Label
 from workbench.review.records import Record, Records
 from workbench.review.review import Review
 
 T = TypeVar("T")
+R = TypeVar("R")
+MOST_THREADS, AT_ONCE = 8, 64
 
 
 class Progress(NamedTuple):
@@ -35,11 +40,16 @@ class Truth:
     source: Path | None  # The folder of the app's source.
     identities: dict[str, Identity] | None  # By run. None unless they were asked for.
     mask: Mask  # Hides who made a run.
+    sealed: bool  # The contest has identities, and they were not asked for.
     provisional: bool
 
     @property
     def app(self) -> str:
         return self.review.contest.rules.app
+
+    def hide(self, text: str) -> str:
+        """For what anybody wrote about a finding: a judge or a trustee may name its maker too."""
+        return self.mask.apply(text) if self.sealed else text
 
     def identity(self, finding: Finding) -> Identity | None:
         """Empty for a run that the identities do not name, so that every row has the same fields."""
@@ -77,17 +87,32 @@ def counting(things: Sequence[T]) -> Iterator[tuple[Progress, T]]:
     return ((Progress(done, len(things)), thing) for done, thing in enumerate(things, 1))
 
 
+def made(make: Callable[[T], R], things: Sequence[T]) -> Iterator[tuple[Progress, R]]:
+    """In order, on all cores: pictures take nearly all of the time, and Pillow lets other threads run."""
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as threads:
+        for start in range(0, len(things), AT_ONCE):
+            for done, result in enumerate(threads.map(make, things[start : start + AT_ONCE]), start + 1):
+                yield Progress(done, len(things)), result
+
+
 def entries(finding: Finding) -> dict[str, str]:
     """What the agent wrote, by the field's name."""
     return {name.capitalize(): text for name in FIELDS if (text := getattr(finding, name).strip())}
 
 
-def masked(review: Review, mask: Mask) -> Review:
-    """A copy in which no agent gives itself away in a finding."""
+def masked(review: Review, mask: Mask, *, rename: bool) -> Review:
+    """A copy in which no agent gives itself away in a finding nor, with `rename`, by the name of its run."""
+    telling = sorted(filter(mask.find, review.runs), key=review.run_keys.__getitem__) if rename else []
+    names = {run: run for run in review.runs} | {run: f"{MASK}-{n}" for n, run in enumerate(telling, 1)}
 
     def hidden(finding: Finding) -> Finding:
-        return replace(finding, **{name: mask.apply(getattr(finding, name)) for name in ("title", *FIELDS)})
+        texts = {name: mask.apply(getattr(finding, name)) for name in ("title", *FIELDS)}
+        return replace(finding, run=names[finding.run], **texts)
 
     review = copy.copy(review)
     review.items = {key: replace(item, finding=hidden(item.finding)) for key, item in review.items.items()}
+    review.runs = {names[name]: replace(run, id=names[name]) for name, run in review.runs.items()}
+    review.run_keys = {names[run]: key for run, key in review.run_keys.items()}
+    review.contest = replace(review.contest, runs=tuple(review.runs.values()))
+    review.ballots = [replace(each, ranking=tuple(names[run] for run in each.ranking)) for each in review.ballots]
     return review

@@ -11,7 +11,6 @@ from msgspec import Struct
 from workbench.base.errors import WorkbenchError
 from workbench.base.wording import counted
 from workbench.evidence.leaks import Mask, identity_names
-from workbench.evidence.vocabulary import address
 from workbench.exports.destination import refuse_the_contest, replacing_file, replacing_folder
 from workbench.exports.truth import Progress, Truth, masked
 from workbench.operations import scoring
@@ -105,11 +104,13 @@ def _truth(desk: Desk, order: Order) -> Truth:
     review = desk.review
     try:
         identities = scoring.identities_of(review)
+        sealed = bool(identities) and not order.identities
     except WorkbenchError:
         if order.identities:
             raise
-        identities = {}  # A damaged file of identities is no reason to hold back the labels.
-    mask, runs = Mask(identity_names(identities.values())), {address(run): run for run in review.runs}
-    named = {runs[address(run)]: who for run, who in identities.items()} if order.identities else None
-    review = masked(review, mask) if identities and not order.identities else review
-    return Truth(review, desk.blob, source_folder(review.contest), named, mask, order.provisional)
+        identities, sealed = {}, True  # A damaged file of identities is no reason to hold back the labels.
+    mask = Mask(identity_names(identities.values()))
+    # An import and other tools join the records to the contest by their addresses, so those keep the runs' names.
+    review = masked(review, mask, rename=not FORMATS[order.form].every_label) if sealed else review
+    named = identities if order.identities else None
+    return Truth(review, desk.blob, source_folder(review.contest), named, mask, sealed, order.provisional)
