@@ -54,9 +54,9 @@ class Blinded(Struct, frozen=True):
     def lines(self) -> Iterator[str]:
         yield f"Copied {counted(len(self.runs), 'run')} to {self.folder}."
         yield f"Who is who, and which names were masked, is in {self.identities}: keep that from the judges."
+        yield from (f"NOT MASKED {each.path}: {each.message}" for each in self.unmasked)
         yield from (f"Masked {counted(each.count, 'name')} in the {each.where} of {each.path}" for each in self.masked)
         yield from (f"Left out {each.path}: {each.message}" for each in self.left_out)
-        yield from (f"NOT MASKED {each.path}: {each.message}" for each in self.unmasked)
         if not (self.masked or self.unmasked):
             yield "No model, vendor or tool name was found."
 

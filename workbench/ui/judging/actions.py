@@ -170,8 +170,11 @@ class Actions:
 
         def copy(dest: Path) -> None:
             def tell(done: Blinded) -> None:
-                lines = [*done.lines()][:LINES_SHOWN]
-                show_text(self._workspace, title, markup.page(paragraph(line, "spaced") for line in lines))
+                lines = [*done.lines()]
+                session.said.emit(lines[0])
+                show_text(
+                    self._workspace, title, markup.page(paragraph(line, "spaced") for line in lines[:LINES_SHOWN])
+                )
 
             session.said.emit("Making the blind copy…")
             session.jobs.compute(judging.blind, session.review.contest, dest, done=tell)

@@ -55,9 +55,9 @@ class ConsentDialog(Dialog):
         self.effort = named(QComboBox(), "Effort")
         self.effort.addItems(get_args(Effort))
         self.effort.setCurrentText(settings.read("effort", str, DEFAULT_EFFORT))
-        self.batch, self.retry = QCheckBox("As a batch, at half price"), QCheckBox("Retry those with no answer")
+        self.batch, self.retry = QCheckBox("Batch, at half price"), QCheckBox("Retry unanswered")
         self._folder = source_folder(self._session.review.contest) if reads_source else None
-        self.source = QCheckBox("Let them read the source")
+        self.source = QCheckBox("Share the source")
         self.source.setChecked(bool(self._folder))
         self.summary, self.obstacle = RichText(), RichText()
         self.cap = named(QLineEdit(placeholderText="Dollars"), "Spending cap")
