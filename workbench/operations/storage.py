@@ -4,6 +4,8 @@ import contextlib
 import os
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from workbench.base import paths, settings
 from workbench.evidence.models import Contest, Layout
 from workbench.review import keys
@@ -46,7 +48,20 @@ def kept_elsewhere(contest: Contest, chosen: Database) -> list[tuple[Database, l
     if chosen.place != user.place and (_noted_id(user, layout) or unzipped):
         there = stored_id(user, contest)
         found.append((user, there if there in (_noted_id(user, layout), *unzipped) else None))
-    return [(database, database.events(there)) for database, there in found if there]
+    whole = (own_file(layout), user.place)
+    return [
+        (database, database.events(there) if database.place in whole else _set_apart(database.events(there), there))
+        for database, there in found
+        if there
+    ]
+
+
+def _set_apart(events: list[Event], contest_id: str) -> list[Event]:
+    """Runs that were reviewed alone may all have been called `output`, which gave them one key."""
+    for old in {event.subject for event in events if event.kind == "roster"}:
+        new = keys.digest(contest_id, old)
+        events = [replace(e, subject=e.subject.replace(old, new), data=e.data.replace(old, new)) for e in events]
+    return events
 
 
 def note_id(database: Database, layout: Layout, contest_id: str) -> None:

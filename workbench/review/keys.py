@@ -92,7 +92,7 @@ def match_runs(known: dict[str, KnownRun], runs: Sequence[Run]) -> tuple[dict[st
             doubtful = doubtful or renamed or not shared
     for run in runs:
         if run.id not in keys:
-            keys[run.id] = _unused(known, run.id, run_mark(run))
+            keys[run.id] = _unused(known, run.id)
     return keys, doubtful
 
 

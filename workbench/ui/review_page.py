@@ -1,10 +1,10 @@
 """Arranges the panels of the review page."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from workbench.ui.commands import Command, Commands
-from workbench.ui.kit.widgets import IconButton, column, frame, row
+from workbench.ui.kit.widgets import IconButton, Stack, column, frame, row
 from workbench.ui.panels.capture import CapturePanel
 from workbench.ui.panels.card import Card
 from workbench.ui.panels.log import LogPanel
@@ -47,11 +47,8 @@ class ReviewPage(QWidget):
         right = frame("panel", column(self.tabs, self.verdict))
         right.setMinimumWidth(340)
 
-        self.beside = QStackedWidget()  # Next to the screenshot: the tree, or the live device in its place.
+        self.beside = Stack()  # Next to the screenshot: the tree, or the live device in its place.
         self.beside.addWidget(self.tree)
-        # A stack hands the focus to the first field of its new page, where 1, 2 and 3 would be typed.
-        self.beside.currentChanged.connect(lambda: self.window().setFocus())
-        self.tabs.currentChanged.connect(lambda: self.window().setFocus())
         self.columns = _splitter((self.queue, 236, 0), (self.capture, 320, 3), (self.beside, 294, 2))
         left = column(self.columns, self.timeline)
         left.setStretch(0, 1)

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QTabBar, QWidget
 
 from workbench.operations.desk import Desk
 from workbench.ui import features
 from workbench.ui.commands import Commands
 from workbench.ui.kit import markup
-from workbench.ui.kit.widgets import RichText, frame, named, row
+from workbench.ui.kit.widgets import RichText, Stack, frame, named, row
 from workbench.ui.place import PlaceKeeper
 from workbench.ui.review_page import ReviewPage
 from workbench.ui.ruling import Bench
@@ -22,7 +22,7 @@ from workbench.ui.session import Session
 HEAVY = ("workbench.review.store.connection", "pyqtgraph")
 
 
-class Workspace(QStackedWidget):
+class Workspace(Stack):
     ready = Signal()  # Every feature has added its commands.
 
     def __init__(self, desk: Desk, path: Path) -> None:
@@ -75,7 +75,6 @@ class Workspace(QStackedWidget):
             self._pages[number] = self._makers[number]()
             self.addWidget(self._pages[number])
         self.setCurrentWidget(self._pages[number])
-        self.window().setFocus()
 
     def _finish(self) -> None:
         """All that the first paint does not need."""

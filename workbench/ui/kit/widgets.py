@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPushButton,
     QSizePolicy,
+    QStackedWidget,
     QToolButton,
     QWidget,
 )
@@ -150,6 +151,15 @@ class Field(QLineEdit):
         super().keyPressEvent(event)
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.window().setFocus()
+
+
+class Stack(QStackedWidget):
+    """Qt's hands the focus to the first field of the new page, where 1, 2 and 3 would then be typed."""
+
+    def setCurrentWidget(self, page: QWidget) -> None:
+        if page is not self.currentWidget() and (focus := self.window().focusWidget()) and self.isAncestorOf(focus):
+            self.window().setFocus()
+        super().setCurrentWidget(page)
 
 
 class Caption(QLabel):
