@@ -191,7 +191,8 @@ def _effort(row: Row) -> list[Cell]:
     def of_runs(field: str, *, each: bool = False) -> Cell:
         values = [getattr(run.identity or Identity(), field) for run in row.runs]
         told = [wording.NONE if value in (None, "") else str(value) for value in values]
-        text = ", ".join(told if each else dict.fromkeys(str(value) for value in values if value)) or wording.NONE
+        known = dict.fromkeys(text for text in told if text != wording.NONE)
+        text = ", ".join(told if each and known else known) or wording.NONE
         return Cell(text, row.keys, tip=text)
 
     unpriced = UNPRICED if row.spend.tokens is not None and row.spend.cost is None else ""
