@@ -50,6 +50,6 @@ def test_another_kind_of_file_is_refused():
         read_transcript('{"do": "tap"}', CAPTURES)
 
 
-def test_masking_tells_what_it_hid_and_spares_other_words():
+def test_masking_spares_other_words():
     masked = mask("gpt-5.2-codex and blue_heron saw an octopus", ["Blue Heron"])
-    assert masked == ("[masked] and [masked] saw an octopus", {"gpt-5.2-codex": 1, "blue_heron": 1})
+    assert masked == "[masked] and [masked] saw an octopus"

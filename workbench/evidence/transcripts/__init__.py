@@ -66,9 +66,9 @@ def _masked(said: Said, citations: Citations, models: set[str]) -> str:
     parts, done = [], 0
     for mention in citations.find(text)[0]:
         name = max(done, mention.start, text.rfind("/", mention.start, mention.end) + 1)
-        parts += [mask(text[done:name], models).text, text[name : mention.end]]
+        parts += [mask(text[done:name], models), text[name : mention.end]]
         done = max(done, mention.end)
-    return "".join([*parts, mask(text[done:], models).text])
+    return "".join([*parts, mask(text[done:], models)])
 
 
 def _with_marks(

@@ -1,10 +1,8 @@
 """Hiding the names that would give away which model, vendor or tool wrote a text."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
 
 MASK = "[masked]"
 API_KEY = r"sk-ant-[\w-]+"  # Agents print their environment. It names the vendor, too.
@@ -23,20 +21,9 @@ _VERSION = (
 )
 
 
-class Masked(NamedTuple):
-    text: str
-    names: dict[str, int]  # What was hidden, as it was written, and how often.
-
-
-def mask(text: str, extra: Iterable[str] = ()) -> Masked:
+def mask(text: str, extra: Iterable[str] = ()) -> str:
     """`extra` names are hidden too, in any letter case and with spaces, hyphens or underscores between their words."""
-    names: Counter[str] = Counter()
-
-    def hide(found: re.Match[str]) -> str:
-        names[found[0]] += 1
-        return MASK
-
-    return Masked(pattern(frozenset(extra)).sub(hide, text), dict(names))
+    return pattern(frozenset(extra)).sub(MASK, text)
 
 
 @lru_cache(maxsize=8)
