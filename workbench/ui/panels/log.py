@@ -45,15 +45,16 @@ class LogPanel(QPlainTextEdit):
         return None
 
     def _load(self) -> None:
-        self._logs, self._starts, self._mentions, text = self._selection.run.logs, {}, [], ""
-        for log in self._logs:
-            text += f"━━ {log.path} ━━\n\n" if len(self._logs) > 1 else ""
+        logs, self._starts, self._mentions, text = self._selection.run.logs, {}, [], ""
+        for log in logs:
+            text += f"━━ {log.path} ━━\n\n" if len(logs) > 1 else ""
             self._starts[log.path] = base = len(text)
             self._mentions += (Mention(base + each.start, base + each.end, each.capture) for each in log.mentions)
             text += f"{log.text}\n"
         self._wide = [match.start() for match in re.finditer("[\U00010000-\U0010ffff]", text)]
         self._text = text
         self.setPlainText(text)
+        self._logs = logs  # Last: setting the text scrolls, and to decorate one that is half set can crash Qt.
 
     def reveal(self, path: str, line: int) -> None:
         """Select a line of one of the run's logs."""
@@ -73,7 +74,7 @@ class LogPanel(QPlainTextEdit):
 
     def _finding_span(self) -> tuple[int, int] | None:
         item = self._selection.item
-        base = self._starts.get(item.finding.log) if item else None
+        base = self._starts.get(item.finding.log) if item and item.finding.run == self._selection.run.id else None
         return None if base is None or not item else (base + item.finding.start, base + item.finding.end)
 
     def _follow(self) -> None:
@@ -99,6 +100,8 @@ class LogPanel(QPlainTextEdit):
         return self._offset(self.cursorForPosition(point).position())
 
     def _decorate(self) -> None:
+        if self._logs is not self._selection.run.logs:  # The selection has moved on, and `_follow` has yet to.
+            return
         first, last = self._offset_at(QPoint()), self._offset_at(self.viewport().rect().bottomRight())
         marks = []
         if span := self._finding_span():
@@ -109,7 +112,7 @@ class LogPanel(QPlainTextEdit):
         for mention in self._between(first, last + 200):
             mark, run = self._mark(mention.start, mention.end), self._selection.run
             index = self._session.review.position(run.id, mention.capture)
-            damaged = index is not None and run.captures[index].integrity in ("altered", "missing")
+            damaged = index is not None and run.captures[index].damaged
             mark.format.setForeground(theme.colour("real" if damaged else "accent"))
             mark.format.setFontStrikeOut(damaged)
             mark.format.setFontUnderline(not damaged)
