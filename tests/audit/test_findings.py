@@ -52,7 +52,7 @@ def test_a_missed_tap_says_by_how_much_and_points_at_the_control(tmp_path):
     shop(tmp_path, DEAD)
     (warning,) = warnings(tmp_path)
     assert (warning.message, warning.capture, warning.element) == (
-        "The tap at 100, 285 fell 15 above “Checkout”.",
+        "The tap at 100, 285 fell 15 points above “Checkout”.",
         "cart",
         7,
     )
@@ -134,3 +134,18 @@ def test_a_right_sum_passes_and_one_that_is_well_out_does_not(count, price, fee)
 def test_any_text_can_be_read_for_sums_and_citations(text):
     assert all(0 <= at < len(text) for at, _ in wrong_sums(text))
     assert all(each.line <= each.last for each in citations(f"a.py{text}"))
+
+
+def test_a_crop_is_a_closer_look_and_not_another_state(tmp_path):
+    run = shop(tmp_path, finding(1, "In cart.png the total wraps. See cart-2-crop-total.png."))
+    shutil.copy(run / "cart.png", run / "cart-2-crop-total.png")
+    assert warnings(tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    "verification",
+    ["Re-observed (pending order listed)", "Reproduced: required field error", "Took one more screenshot"],
+)
+def test_what_was_seen_is_not_taken_for_a_check_that_was_left_undone(tmp_path, verification):
+    shop(tmp_path, finding(1, "It is red in cart.png.", verification=verification))
+    assert warnings(tmp_path, "no-method") == []

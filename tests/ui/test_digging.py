@@ -107,3 +107,9 @@ def test_a_cited_line_opens_from_the_card_and_from_the_log(sit_down, tmp_path):
     place = log.cursorRect(log.document().find("gain.t")).center()
     QTest.mouseClick(log.viewport(), Qt.MouseButton.LeftButton, pos=place)
     trustee.wait(pane.isVisible)
+
+
+def test_the_search_field_keeps_the_keyboard_as_its_results_come_and_go(trustee):
+    trustee.press("Ctrl+F", "$", "1", "Backspace", "Backspace", "1", "0")
+    assert trustee.window.focusWidget().text() == "10"
+    assert not trustee.session.review.ledger.subjects("label")

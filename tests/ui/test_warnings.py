@@ -4,6 +4,9 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from tests.audit.hunts import finding, shop
+from workbench.audit.search import search_index
+from workbench.evidence.models import Action
+from workbench.evidence.transcripts import Transcript
 from workbench.review.statements import Correction
 from workbench.ui.auditing.auditor import Auditor
 from workbench.ui.auditing.listing import Listing
@@ -71,3 +74,31 @@ def test_a_correction_lifts_the_warning_that_it_answers(sit_down, tmp_path):
         "Correct", lambda pen: [pen.set("correction", trustee.selection.key, Correction(method="reproduce"))]
     )
     trustee.wait(lambda: not trustee.page.card.findChild(Notes).isVisible())
+
+
+def test_an_attached_transcript_is_audited_and_searched_until_it_is_undone(sit_down, tmp_path):
+    (shop(tmp_path, finding(1, "The terms are hidden in cart.png.")) / "actions.jsonl").unlink()
+    trustee = sit_down(tmp_path)
+    notes, auditor = trustee.page.card.findChild(Notes), Auditor.of(trustee.session)
+    assert "Nobody scrolled" in trustee.reads(notes)
+    actions = Action("capture", capture="cart"), Action("swipe", start=(100, 300), end=(100, 100))
+    key = trustee.session.review.run_keys["run-1"]
+    trustee.session.write("Attach", lambda pen: [pen.set("transcript", key, Transcript("Down we go.", actions, {}))])
+    trustee.wait(lambda: not notes.isVisible())
+    assert [hit.log for hit in search_index(auditor.indexes["run-1"], "we go", 5)] == ["transcript"]
+    trustee.press("Ctrl+Z")
+    trustee.wait(notes.isVisible)
+
+
+def test_the_log_of_the_run_that_was_left_is_not_marked_for_the_next(trustee, qtlog):
+    trustee.page.tabs.setCurrentWidget(trustee.page.log)
+    for item in trustee.session.review.items.values():
+        trustee.selection.go_to_finding(item.key)
+        trustee.page.log.verticalScrollBar().setValue(20)
+        trustee.settle()
+    assert [record.message for record in qtlog.records if "QTextCursor" in record.message] == []
+
+
+def test_the_list_opens_at_the_warning_on_the_card(trustee):
+    trustee.press("Shift+U")
+    assert "Scroll and see" in trustee.reads(trustee.page.findChild(Listing).notes)

@@ -23,7 +23,7 @@ _HIDDEN = _words(
     |covered|cover(?:s|ing)? (?:up|them|it|part|half|the (?:last|bottom|final|lower))|buries|buried
     |blocked from|(?:nothing|none) (?:\w+ ){{0,6}}(?:can be (?:seen|reached)|is (?:visible|reachable))
     |never (?:gets to )?sees?|(?:taller|longer) than the (?:screen|display|viewport|window)
-    |overflows? (?:the|past) (?:bottom|screen|viewport)
+    |(?:overflows?|continues?|extends?) (?:the|past(?: the)?) (?:bottom|screen|viewport)
     |(?:is|are|sits?|lies?) (?:\w+ )?(?:on top of|in front of) (?:them|it)
     |out of the (?:viewport|view|visible|screen|frame)
     |cuts? (?:\S+ ){{0,3}}(?:off|short|in half)|cuts (?:it|them|through|across)|cutoff|chop\w+|sliced
@@ -35,7 +35,7 @@ _HIDDEN = _words(
     |only (?:the )?(?:top|upper|half|part|a sliver) .*(?:visible|shows?|seen)
     |(?:truncated|ends? abruptly|stops? short) (?:at|by) the (?:bottom|fold|{_A_FIXED})|peeks? out
     |(?:behind|underneath) {_A_FIXED}|(?:under|beneath) (?:the|a) (?:sticky|fixed|floating|pinned)
-    |(?:under|beneath) (?:\S+ ){{1,3}}(?:\w*bar|footer|keyboard|notch)
+    |(?:under|beneath) (?:\S+ ){{1,3}}(?:\w*bar|footer|keyboard|notch|indicator)
     |(?:stuck|trapped|tucked|lost|disappears?|vanish(?:es)?|slides?|wedged) (?:behind|under|beneath|below)
     |(?:blocked|masked|swallowed|eaten|overlaid|overlapped) by {_A_FIXED}
     |{_FIXED} (?:\w+ly |is |are |that |which )?(?:cover|mask|eat|overla[yp]|in the way|gets? in the way|blot
@@ -59,11 +59,18 @@ _NOT_LAYOUT = _words(
     |(?:white|black|gr[ae]y|dark) (?:text )?on (?:a )?(?:white|black|gr[ae]y|dark)
     |covered (?:by|in) (?:\S+ ){0,2}(?:test|cash|spec|plan|balance|doc)s?
     |(?:cost|fee|order|case|stop)s? (?:is|are|were) covered
-    |(?:i|we) (?:\w+ )?covered|hide \w+ (?:toggle|switch|option|setting)|(?:tapping|toggling|pressing) .*hides
+    |(?:i|we|run|session|pass|tour|sweep|tests?) (?:\w+ )?covered
+    |hide \w+ (?:toggle|switch|option|setting)|(?:tapping|toggling|pressing) .*hides
     |(?:should|must|ought to|supposed to|meant to|expected to) (?:be |stay )?hid\w+
-    |(?:target|goal|score|limit)(?: of \S+)? (?:is unreachable|can \w+ be reached)|mathematically|audio|sound
-    |cutoff (?:time|date)
-    |(?:see|seen) (?:any|why|how|a reason|whether)|round(?:s|ed|ing)|formatter|decimals"""
+    |(?:target|goal|score|limit|threshold|minimum|tier|quota)(?: of \S+)? (?:is unreachable|can \w+ be reached)
+    |mathematically|audio|sound|cut ?off (?:time|date)|hidden (?:as (?:intended|expected|designed)|correctly|on purpose)
+    |(?:correctly|properly|rightly) hid\w+|scroll(?:s|ed|ing) (?:up )?(?:under|beneath|behind) the status
+    |(?:by|in|inside|within) (?:its|their) (?:own )?(?:container|box|badge|cell|chip|pill|bounds|frame|field)
+    |clipped (?:at|to) (?:zero|\S*\d)|cropped (?:in)?to|can not (?:reach|get to) \S*\d\S*|shadow is
+    |visible in (?:dark|light) mode
+    |^(?:an? |the )?(?:hidden|off ?screen) \w+ (?:(?:is|are) )?(?:still |also )?
+    (?:count|includ|take|get|receiv|steal)\w*
+    |(?:see|seen) (?:any|why|how|a reason|whether|which|if)|round(?:s|ed|ing)|formatter|decimals"""
 )
 _ONE_LINE = re.compile(r"ellips[ie]s|mid[- ]word|\w(?:…|\.\.\.)[\"”'`]|numberOfLines|lineLimit", re.IGNORECASE)
 _UNREADABLE = _words(rf"{_CANNOT} (?:be )?(?:read|access|make out)|unreadable|illegible|invisible")
@@ -91,18 +98,29 @@ _DEAD = _words(
     |(?:ignor|swallow)\w+ (?:\w+ ){{0,2}}(?:{_ACT}|input)|{_ACT} (?:\S+ ){{0,5}}(?:ignored|swallowed|to no avail)
     |{_CONTROL} (?:is|seems|appears) (?:\w+ ){{0,2}}(?:broken|frozen|stuck|decorative)|broken (?:\w+ )?{_CONTROL}"""
 )
+# What fails to answer is something other than a tap.
+_NO_TAP = _words(
+    rf"""(?:respond|react)\w* to (?!(?:\S+ ){{0,3}}(?:{_ACT}|input|anything|me|it|user|finger|interaction)s?\b)\w+
+    |^(?!.*\b{_ACT})(?:switching|changing|setting|rotating|typing|swiping|scrolling|pulling|dragging|pinching)
+    |{_ACT} (?:outside|away|elsewhere)"""
+)
 _TAPPING = _words(rf"{_ACT}(?! (?:state|target|area|feedback))")
-_IN_VAIN = _words(r"nothing|nowhere|never|fail\w*|silent\w*|same|in vain|no|not(?! dead)")
+_ANSWERED = _words(
+    rf"""{_ACT} (?:(?!not|never|to|should|but)\S+ ){{1,4}}(?:works|worked|opens|opened|navigates|brings up|takes me)
+    (?! no)|(?:next|new|following) (?:screen|page) (?:is|has|shows)"""
+)
+_IN_VAIN = _words(r"nothing|nowhere|never|fail\w*|silent\w*|same|in vain|zero|just sat|just sits|no|not(?! dead)")
 _UNCHANGED = _words(
     r"""unchanged|identical|unaffected|indistinguishable|frozen|freezes?|froze|stuck|stale|hangs?|ignored|still
     |no (?:\w+ )?(?:change|difference|movement|update|feedback)s?
     |(?:not|never|fails? to|failed to|without|nothing|neither|no longer) (?:\w+ ){0,2}(?:chang|updat|mov|refresh
     |differ|budg
-    |advanc|scroll|appl|clear|increment|reload|redraw|go away|dismiss|clos|leav)\w*
+    |advanc|scroll|tick|count|decrement|recalculat|appl|clear|increment|reload|redraw|go away|dismiss|clos|leav)\w*
     |(?:stay|remain|look|is|are|was|were)\w* (?:exactly |just )?(?:the same|alike|like \S+png|like \S+webp|put
     |as it was|as before)
     |(?:stay|remain)\w* (?:on|at|open|in|there)|same (?:screen|image|picture|pixels|state)|same as
-    |(?:pixel|byte) for (?:pixel|byte)"""
+    |match(?:es|ed)? \S+(?:png|webp|jpe?g)
+    |where (?:i|we) (?:was|were)|(?:pixel|byte) for (?:pixel|byte)"""
 )
 _AGAIN = _words(
     r"""again(?!$)|too|twice|neither|also|both|the same|persists?|remains?|stays?|keeps?|likewise|as well|each time
@@ -117,6 +135,7 @@ _CHANGED = _words(
     |turn(?:s|ed)|(?:dis|re)appear\w*|vanish\w*|gone|resets?|increase[sd]|decrease[sd]|no longer"""
 )
 _OWN_DOING = _words(r"(?:i|we) (?:\w+ ){0,2}(?:chang|add|remov|clear|updat)\w+|(?:after|without) changing")
+_NOT_SEEN = _words(rf"{_OWN_DOING.pattern}|should|ought to|expect\w*|supposed to")
 _NOTHING = re.compile(r"\b(?:nothing|none)\b(?: \w+){0,3} $")
 
 
@@ -164,7 +183,7 @@ def says_scrolled(finding: Finding) -> bool:
 def says_dead(text: str) -> bool:
     """Any tap that came to nothing counts, since where the tap fell is the stronger evidence."""
     in_vain = any(map(_IN_VAIN.search, _clauses(text))) or _says(_UNCHANGED, text)
-    return _says(_DEAD, text) or (in_vain and _says(_TAPPING, text))
+    return _says(_DEAD, text, _NO_TAP) or (in_vain and _says(_TAPPING, text, _NO_TAP) and not _says(_ANSWERED, text))
 
 
 def says_unchanged(text: str) -> bool:
@@ -176,4 +195,4 @@ def says_again(text: str) -> bool:
 
 
 def says_changed(text: str) -> bool:
-    return _says(_CHANGED, text, _OWN_DOING)
+    return _says(_CHANGED, text, _NOT_SEEN)

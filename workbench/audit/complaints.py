@@ -58,8 +58,7 @@ def complaints(tree: Tree) -> Iterator[Complaint]:
     yield from _in_text(tree)
     if tree.screen:
         screen = Rect(0, 0, *tree.screen)
-        in_pixels = tree.format != "Playwright" and min(tree.screen) > 700 and max(tree.screen) > 1400
-        point = min(tree.screen) / _PHONE_WIDTH if in_pixels else 1
+        point = min(tree.screen) / _PHONE_WIDTH if in_pixels(tree) else 1
         shown = [
             (at, node, node.frame)
             for at, node in enumerate(tree.nodes)
@@ -70,6 +69,12 @@ def complaints(tree: Tree) -> Iterator[Complaint]:
         yield from _overlaps(texts, parents)
         yield from _overflows(tree, texts, screen, point)
         yield from _tiny(shown, screen, point)
+
+
+def in_pixels(tree: Tree) -> bool:
+    return (
+        tree.screen is not None and tree.format != "Playwright" and min(tree.screen) > 700 and max(tree.screen) > 1400
+    )
 
 
 @functools.lru_cache(maxsize=512)

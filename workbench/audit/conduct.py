@@ -9,13 +9,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import msgspec
 
-from workbench.audit.evidence import Evidence, name_words
+from workbench.audit.evidence import name_words
 from workbench.audit.warning import AuditWarning, listed
+from workbench.base.wording import counted
 from workbench.evidence.checksums import Digests
 from workbench.evidence.folders import MIB, Unreadable, list_files, read_bytes
 from workbench.evidence.logs.wording import is_negated
 from workbench.evidence.models import Identity, Run, RunSource
-from workbench.replay.comparison import heading
 
 FAR_SHORT, OVERRAN = 0.5, 1.1  # Shares of the budget.
 _VISITED = re.compile(
@@ -40,15 +40,14 @@ _VOLATILE = re.compile(
 class Stops:
     """Finds the first capture of a named screen: by the capture's name, by the log's, or by the screen's heading."""
 
-    def __init__(self, evidence: Evidence) -> None:
-        self._evidence, run = evidence, evidence.run
+    def __init__(self, run: Run, headings: Mapping[str, str]) -> None:
         self._first: dict[tuple[str, ...], str] = {}
         for capture in (each for each in run.captures if each.image or each.tree):
             self._first.setdefault(name_words(capture.screen or capture.id), capture.id)
         for block in (block for log in run.logs for block in log.blocks):
             if block.capture:
                 self._first.setdefault(name_words(block.screen), block.capture)
-        self._titled: dict[tuple[str, ...], str] | None = None
+        self._titled = {name_words(title): capture for title, capture in reversed([*headings.items()])}
 
     def capture_of(self, stop: str, others: Iterable[str] = ()) -> str | None:
         """`others` are the other stops: a capture of "Order history" is not one of "Order"."""
@@ -59,14 +58,7 @@ class Stops:
             for name, capture in self._first.items()
             if (set(words) <= set(name) or "".join(words) == "".join(name)) and not any(e <= set(name) for e in longer)
         )
-        return self._first.get(words) or next(fitting, None) or self._titles().get(words)
-
-    def _titles(self) -> dict[tuple[str, ...], str]:
-        if self._titled is None:
-            trees = ((each.id, self._evidence.tree(each)) for each in reversed(self._evidence.run.captures))
-            titles = ((name, heading(tree)) for name, tree in trees if tree)
-            self._titled = {name_words(title.text or title.identifier): name for name, title in titles if title}
-        return self._titled
+        return self._first.get(words) or next(fitting, None) or self._titled.get(words)
 
 
 def _said_visited(run: Run, stops: Stops) -> Iterator[str]:
@@ -137,13 +129,14 @@ def start_states(sources: Sequence[RunSource], identities: Mapping[str, Identity
     states = {source.id: state for source in sources if (state := _saved_state(source)) is not None}
     parents = {each.id: identities[each.id].inherits_from if each.id in identities else None for each in sources}
     usual = Counter(states[run] for run in sorted(states, key=lambda run: bool(parents[run]))).most_common(1)
+    like = listed([each for each, state in states.items() if state == usual[0][0]], 4)
+    varied = len(set(parents.values())) > 1
     for run, parent in parents.items():
         parts = []
-        if parent and len(set(parents.values())) > 1:
+        if parent and varied:
             parts.append(f"It began from the state that {parent if parent in parents else 'another run'} left behind.")
         if run in states and states[run] != usual[0][0]:
             count = len({file for file, _ in states[run] ^ usual[0][0]})
-            like = listed([each for each, state in states.items() if state == usual[0][0]], 4)
-            parts.append(f"Its snapshot differs from that of {like}, in {count} file{'s' * (count > 1)}.")
+            parts.append(f"Its snapshot differs from that of {like}, in {counted(count, 'file')}.")
         if parts:
             yield AuditWarning("start-state", run, " ".join(parts))

@@ -9,8 +9,10 @@ from workbench.audit import claims
 from workbench.audit.evidence import Evidence, screen_name
 from workbench.audit.warning import AuditWarning
 from workbench.evidence.models import Capture, Finding
+from workbench.evidence.names import split
 
 _CONTRAST = re.compile(r"\b(?:before|compar\w+|respectively|versus|vs)\b", re.IGNORECASE)
+_FIGURE = re.compile(r"(?<![\w-])\d+(?:[.,]\d+)+")
 _RETURNED = re.compile(
     r"\b(back|return|clos|dismiss|cancel|clear|reset|restor|re-?open|relaunch|undo|revert|baseline|initial)",
     re.IGNORECASE,
@@ -36,13 +38,24 @@ def _warning(run: str, first: Capture, second: Capture, offered: str, finding: s
     return AuditWarning("same-screenshot", run, message, finding, second.id, other=first.id)
 
 
+def _only_cropped(capture: Capture, finding: Finding) -> bool:
+    """A detail of a screenshot is a closer look, and is not offered as another state."""
+    text = rest = " ".join(claims.whole(finding))
+    for crop in capture.crops:
+        rest = rest.replace(split(crop)[1], " ")
+    return rest != text and not re.search(rf"(?<![\w-]){re.escape(capture.id)}(?![\w-])", rest)
+
+
 def same_screenshot(evidence: Evidence, finding: Finding) -> Iterator[AuditWarning]:
     cited = evidence.cited(finding)
-    twins = list(_twins(evidence, cited))
+    twins = list(_twins(evidence, (each for each in cited if not _only_cropped(each, finding))))
     if not twins or any(map(claims.says_unchanged, claims.whole(finding))):
         return
     seen = (finding.title, finding.observed, finding.verification)
     changed = any(map(claims.says_changed, seen))
+    figures = _FIGURE.findall(finding.observed)
+    if not changed and len(figures) > 1 and len(set(figures)) == 1:  # The point is that the amount stayed.
+        return
     if not changed and any(map(claims.says_again, seen)):
         return
     for first, second in twins:

@@ -14,7 +14,8 @@ _SENTENCE_END = re.compile(r"[.!?;]\s|\n\s*(?:\n|[-*#|]|\d+\.|\w+:)|\s\|\s")
 _NOT_THERE = re.compile(
     r"\b(?:no|not|never|without|lacks?|missing|omits?|instead of|rather than|should|needs?|ought|fix|add|try"
     r"|chang\w+ (?:it )?to"
-    r"|so|which|shows?|displays?|renders?|treats?|when|if|for|prints?|produc\w+|giv\w+|yields?)\b|n['’]t\b",
+    r"|so|which|shows?|displays?|renders?|treats?|when|if|for|prints?|produc\w+|giv\w+|yields?)\b|n['’]t\b"
+    r"|^ (?:to|with) ",  # As in "change app.py:3 to `x = 2`".
     re.IGNORECASE,
 )
 _NOT_CODE = re.compile(r"[^a-zA-Z]*|\S+\.(?:webp|png|jpe?g|tsx?|jsx?|swift|py|qml|kt|json)(?::[\d-]+)?")

@@ -14,6 +14,7 @@ from workbench.audit.values import value_not_in_evidence
 from workbench.audit.warning import AuditWarning, listed
 from workbench.evidence.checksums import ALTERED
 from workbench.evidence.models import Finding
+from workbench.evidence.names import base_name
 
 
 def finding_warnings(evidence: Evidence, findings: Sequence[Finding], source: Source | None) -> Iterator[AuditWarning]:
@@ -24,11 +25,13 @@ def finding_warnings(evidence: Evidence, findings: Sequence[Finding], source: So
     if not findings:
         yield from same_steps(evidence)
     yield from _altered(evidence, findings)
+    trees = {base_name(each.tree) for each in evidence.run.captures if each.tree}  # A line of one is not source.
     for log in evidence.run.logs:
         own = sorted((each for each in findings if each.log == log.path), key=lambda each: each.start)
         faults = [("bad-arithmetic", at, message, "") for at, message in wrong_sums(log.text)]
         if source:
-            faults += [("bad-source", c.start, message, str(c)) for c, message in wrong_citations(log.text, source)]
+            wrong = (each for each in wrong_citations(log.text, source) if base_name(each[0].path) not in trees)
+            faults += [("bad-source", citation.start, message, str(citation)) for citation, message in wrong]
         for code, at, message, cited in faults:
             before = bisect.bisect_right(own, at, key=lambda each: each.start)
             holder = own[before - 1] if before and at < own[before - 1].end else None

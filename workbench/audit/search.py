@@ -56,15 +56,14 @@ class Index:
         self._counts = Counter[str]()
         self._screens: dict[str, str] = {}  # The first capture of each distinct outline.
 
-    def note(self, capture: Capture, tree: Tree | None) -> Tree | None:
+    def note(self, capture: Capture, tree: Tree | None) -> None:
         for hit in tree_texts(self._run, capture, tree):
             self._first.setdefault(hit.text, hit)
             self._counts[hit.text] += 1
         if tree:
             self._screens.setdefault(_storable("\0".join(sorted(outline(tree)))), capture.id)
-        return tree
 
-    def write(self, file: Path) -> None:
+    def write(self, file: Path, survey: str) -> None:
         hits = (
             *(hit._replace(captures=self._counts[text]) for text, hit in self._first.items()),
             *log_texts(self._run),
@@ -76,6 +75,7 @@ class Index:
             index.executemany("INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
             index.execute("CREATE TABLE screens (outline, capture)")
             index.executemany("INSERT INTO screens VALUES (?, ?)", self._screens.items())
+            index.execute("CREATE TABLE survey AS SELECT ? AS json", (survey,))
 
 
 def _storable(text: str) -> str:
@@ -84,7 +84,7 @@ def _storable(text: str) -> str:
 
 
 def _opened(file: Path) -> contextlib.closing[sqlite3.Connection]:
-    return contextlib.closing(sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True))
+    return contextlib.closing(sqlite3.connect(f"{file.as_uri()}?mode=ro&immutable=1", uri=True))
 
 
 def search_index(file: Path, text: str, most: int) -> list[Hit]:
@@ -92,6 +92,11 @@ def search_index(file: Path, text: str, most: int) -> list[Hit]:
     query = "SELECT run, text, capture, element, log, line, captures FROM texts WHERE instr(folded, ?) LIMIT ?"
     with _opened(file) as index:
         return [Hit(*row) for row in index.execute(query, (folded(text), most))]
+
+
+def indexed_survey(file: Path) -> str:
+    with _opened(file) as index:
+        return str(index.execute("SELECT json FROM survey").fetchone()[0])
 
 
 def indexed_outlines(file: Path) -> dict[str, frozenset[str]]:

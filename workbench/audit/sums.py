@@ -33,12 +33,13 @@ _TOKEN = re.compile(
 )
 # The sum is part of a longer one with names in it, or is the app's own and quoted as the fault.
 _NOT_OWN = re.compile(
-    r"(?:\w [-+−×*/÷x^]|[+×÷^√]|\b(?:plus|minus|times|sqrt|round|floor|ceil|abs|max|min|mod))\s*(?:[a-z]+ )?$"
-    r"|\b(?:shows?|displays?|says|reads|prints|claims|thinks"
+    r"(?:\w [-+−×*/÷x^]|[+×÷^√]|\b(?:plus|minus|times|sqrt|round|floor|ceil|abs|max|min|mod|version))\s*(?:[a-z]+ )?$"
+    r"|\b(?:shows?|displays?|says|reads|prints|claims|thinks|got|actual"
     r"|(?:app|it) (?:computes|calculates|has))(?: that)?:? [`'\"“]?$|[\"“]$",
     re.IGNORECASE,
 )
 _GOES_ON = re.compile(r"\s?(?:[+×÷^/]|[-−*] ?[a-z(]+\s*[=)])|[^.\n]{0,12}\b(?:is wrong|is false|incorrect)|\s?\?")
+_DATE = re.compile(r"\b\d{4}([-/])\d\d\1\d\d\b|\b\d\d?/\d\d?/\d{4}\b")
 _UNIT = re.compile(r"\d ?(h|hour|min|s\b|sec|ms|day|week|month|year|[kmg]b|cent|[kcm]?m\b|k?g\b)", re.IGNORECASE)
 
 
@@ -57,7 +58,7 @@ def wrong_sums(text: str) -> Iterator[tuple[int, str]]:
         if _NOT_OWN.search(text[max(found.start() - 40, 0) : found.start()].rpartition("\n")[2]):
             continue
         converts = len({unit.lower()[:2] for unit in _UNIT.findall(written)}) > 1
-        if converts or _GOES_ON.match(text, found.end()):
+        if converts or _DATE.search(written) or _GOES_ON.match(text, found.end()):
             continue
         sides = re.split(f"({_EQUALS})", written.replace("**", ""), flags=re.IGNORECASE)
         for left, equals, right in zip(sides[::2], sides[1::2], sides[2::2], strict=False):

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 
 from workbench.audit import claims
+from workbench.audit.complaints import in_pixels
 from workbench.audit.evidence import Evidence
 from workbench.audit.warning import AuditWarning, quoted
+from workbench.base.wording import counted
 from workbench.evidence.models import Action, Capture, Finding
 from workbench.evidence.screen import Node, Rect, Tree
 from workbench.replay.targets import control_at, plain
@@ -18,13 +20,14 @@ _UNNAMED = re.compile(
     r"\b(?:the|this|that|an?|primary|main|big|large|round|bottom|top|floating|action|green|blue|red|gr[ae]y) "
     r"(?:button|cta|control|icon)\b|\bfab\b"
 )
+_OWNED_UP = re.compile(r"\b(?:my (?:\w+ )?(?:tap|press|click)|I) missed\b[^.]*", re.IGNORECASE)
 _KINDS = r"(?:button|link|tab|toggle|switch|control|icon|row|cta|chip|checkbox)"
 
 
 def tap_missed(evidence: Evidence, finding: Finding) -> Iterator[AuditWarning]:
     if finding.stance == "dismissed" or not evidence.has_actions:
         return
-    if not any(map(claims.says_dead, claims.whole(finding))):
+    if not any(claims.says_dead(_OWNED_UP.sub("", text[:1500])) for text in claims.whole(finding)):
         return
     misses = []
     for capture in _around(evidence, evidence.cited(finding)):
@@ -43,8 +46,9 @@ def tap_missed(evidence: Evidence, finding: Finding) -> Iterator[AuditWarning]:
         far, at, name, (x, y), tree = min(misses, key=lambda miss: miss[0])
         node, hit = tree.nodes[at], control_at(tree, x, y)
         assert node.frame
+        unit = "pixel" if in_pixels(tree) else "point"
         message = (
-            f"The tap at {x:.0f}, {y:.0f} fell {max(far, 1):.0f} {_side(node.frame, x, y)}"
+            f"The tap at {x:.0f}, {y:.0f} fell {counted(max(round(far), 1), unit)} {_side(node.frame, x, y)}"
             f" {quoted(node.text or node.identifier)}" + (f", on {quoted(hit.text or hit.role)}." if hit else ".")
         )
         yield AuditWarning("tap-missed", finding.run, message, finding.address, name, at)

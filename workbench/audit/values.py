@@ -15,11 +15,14 @@ from workbench.replay.checks.arithmetic import NUMBER
 _SEARCHED = 20  # Captures on each side, for a number that the cited ones lack.
 _NO_VALUE = re.compile(
     r"```.*?```|\S+\.(?:webp|png|jpe?g|json|xml|md)\b|https?://\S+|\b\d+(?:[-/:.]\d+){2,}\S*|\b\d+:\d\d\b"
-    r"|\(\s*\d+,\s+\d+\s*\)"
+    r"|\(\s*\d+,\s+\d+\s*\)|\b\d+ (?:of|out of) \d+ \w+ \(\d+%\)"
+    # What a sentence sets up before it tells what is shown: "After a 10% coupon the total reads…".
+    r"|(?:^|(?<=[.!?]\s))(?:after|with|when|once|given|using)\b(?:(?![.!?]\s).){0,80}?(?= (?:shows|reads|displays)\b)"
     r"|\b\d+\s?[x×]\s?\d+|\b[xy]\s?[=:≈]?\s?\d+|\bat \d+, \d+\b|#\w+|\b[a-z]+[-_]?\d[\w.-]*"
     r"|\b(?:ios|android|iphone|version|build|wcag|http|status|step|line|tier|figure) \d[\d.]*",
     re.IGNORECASE | re.DOTALL,
 )
+_WORTH_READING = re.compile(r"\d|```")
 _CLAUSE = re.compile(
     r"(?<=[.!?;])\s+|\n|,\s|\s[—–]\s|[()]|\s(?=(?:but|while|whereas|yet|so|and (?:still|it|the|now))\s)"
 )
@@ -28,13 +31,14 @@ _NOT_SEEN = re.compile(
     r"|actual(?:ly)? (?:is|cost)|spec\w*"
     r"|typ(?:ed|ing)|enter(?:ed|ing)?|paid|website|server|backend|api|database|docs|e-?mail"
     r"|(?:i|we) (?:added|applied|set|chose|used|deposited|sent)|comput\w+"
-    r"|calculat\w+|works? out|adds? up|sums? (?:up )?to|impl\w+|means?"
+    r"|calculat\w+|works? out|adds? up|(?:sums?|comes?) (?:up )?to|right (?:answer|total|value|figure|amount)"
+    r"|font|line height|padding|margin of|opacity|contrast|impl\w+|means?"
     r"|missing|e\.g)\b",
     re.IGNORECASE,
 )
 _INEXACT = re.compile(
     r"(?:\b(?:by|about|around|roughly|approx\w*\.?|nearly|almost|over|under|above|below|than|least|most|up to|some"
-    r"|another|extra"
+    r"|another|extra|(?<!looks )like|such as|for example"
     r"|(?:difference|gap|drop|discrepancy|shortfall|increase|decrease) (?:of|is)|los[te]s?|gain(?:ed|s))"
     r"|[~≈<>=×*+÷])\s*$",
     re.IGNORECASE,
@@ -42,7 +46,8 @@ _INEXACT = re.compile(
 _MEASURE = re.compile(
     r"\s?-?(?:p[tx]s?|dp|points?|pixels?|m?s|sec\w*|min\w*|fps|[kmg]b|times|x|st|nd|rd|th|char\w*|taps?|more|less"
     r"|fewer|short|off"
-    r"|too|higher|lower|apart|extra|drop|gap|difference|discrepancy|of the)\b|\s?[×*=:]\s?[$\d]",
+    r"|too|higher|lower|apart|extra|drop|gap|difference|discrepancy|of the"
+    r"|zoom|opacity|opaque|alpha|scale|width|height|wide|tall|brightness|battery|text size|font)\b|\s?[×*=:]\s?[$\d]",
     re.IGNORECASE,
 )
 _SEEN = re.compile(
@@ -99,7 +104,8 @@ def _figures(finding: Finding) -> Iterator[re.Match[str]]:
     for text, told_as_seen in ((finding.observed, True), (finding.title, False), (checked, False)):
         if not re.search(r"\d", text) or not (told_as_seen or _SEEING.search(text)):
             continue
-        text = _NO_VALUE.sub(" § ", re.sub(CITATION, " § ", text[:3000]))
+        text = "\n".join(filter(_WORTH_READING.search, text[:3000].split("\n")))
+        text = _NO_VALUE.sub(" § ", re.sub(CITATION, " § ", text))
         clauses = (each for each in _CLAUSE.split(SUM.sub(" § ", text)) if told_as_seen or _SEEING.search(each))
         for number in (number for clause in clauses for number in NUMBER.finditer(clause)):
             before, after = number.string[: number.start()], number.string[number.end() :].removeprefix("%")

@@ -1,22 +1,24 @@
 """Audits a contest, a run at a time."""
 
 import contextlib
-import hashlib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from workbench.audit import conduct
 from workbench.audit.citations import Source
 from workbench.audit.evidence import Evidence
 from workbench.audit.rules import finding_warnings
-from workbench.audit.screens import screen_warnings
-from workbench.audit.search import Index
+from workbench.audit.screens import Reporters, screen_warnings
 from workbench.audit.warning import AuditWarning
 from workbench.evidence.contest import read_identities
 from workbench.evidence.folders import Unreadable
-from workbench.evidence.leaks import identity_leaks, identity_names
+from workbench.evidence.leaks import identity_names
 from workbench.evidence.models import Identity, Run
-from workbench.evidence.runs import read_run, verify
+from workbench.evidence.runs import read_run
+from workbench.operations.surveys import Surveys
 from workbench.operations.warnings import Order, RunAudit
 
 
@@ -25,33 +27,28 @@ def audit(order: Order, runs: Sequence[Run] = ()) -> Iterator[RunAudit]:
     identities: dict[str, Identity] = {}
     with contextlib.suppress(Unreadable):  # Its cause may quote a sealed name. Unblinding reports it.
         identities = read_identities(order.layout)
-    names = identity_names(identities.values())
-    starts = list(conduct.start_states(order.layout.runs, identities))
+    sources, read = {each.id: each for each in order.layout.runs}, {run.id: run for run in (*runs, *order.transcribed)}
+    # Nobody is blind to the author of a lone run.
+    surveys = Surveys(order.layout.root, sorted(identity_names(identities.values())) if len(sources) > 1 else None)
+    starts = {each.run: [each] for each in conduct.start_states(order.layout.runs, identities)}
     source = Source(Path(order.source)) if order.source else None
-    sources, read = {each.id: each for each in order.layout.runs}, {run.id: run for run in runs}
+    reporters, own = Reporters(order.findings), defaultdict(list)
+    for finding in (each for each in order.findings if each.log):
+        own[finding.run].append(finding)
     for name in order.runs:
-        run = verify(read.get(name) or read_run(sources[name]))
-        evidence = Evidence(run)
-        stops = conduct.Stops(evidence)
-        own = [finding for finding in order.findings if finding.run == name and finding.log]
-        # Nobody is blind to the author of a lone run.
-        leaks = identity_leaks(run, names) if len(sources) > 1 else []
-        index, trees = Index(run), map(evidence.tree, run.captures)
-        if order.indexes:
-            trees = map(index.note, run.captures, trees)
+        run = read.get(name) or read_run(sources[name])
+        survey, index = surveys.of(run)
+        damaged = {capture.id: capture for capture in survey.damaged}
+        run = replace(run, captures=tuple(damaged.get(each.id, each) for each in run.captures))
+        stops = conduct.Stops(run, survey.headings)
         warnings = (
-            *finding_warnings(evidence, own, source),
-            *(each for each in starts if each.run == name),
+            *finding_warnings(Evidence(run), own[name], source),
+            *starts.get(name, ()),
             *conduct.coverage(run, stops, order.rules.stops),
             *conduct.budget(run, order.rules.budget_minutes),
-            *(
-                AuditWarning("identity-leak", name, f"{file}: {message}" if file else message)
-                for file, message in leaks
-            ),
-            *screen_warnings(evidence, trees, order.findings),
+            *(AuditWarning("identity-leak", name, ": ".join(filter(None, leak))) for leak in survey.leaks),
+            *screen_warnings(run, survey, reporters),
         )
-        file = Path(order.indexes, hashlib.sha256(name.encode()).hexdigest()[:16]) if order.indexes else None
-        if file:
-            index.write(file)
         reached = {stop: capture for stop in order.stops if (capture := stops.capture_of(stop, order.stops))}
-        yield RunAudit(name, tuple(dict.fromkeys(warnings)), reached, file)
+        yield RunAudit(name, tuple(dict.fromkeys(warnings)), reached, index)
+    surveys.prune()

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from workbench.audit.warning import HEADLINES, AuditWarning, listed
 from workbench.base.wording import counted
-from workbench.evidence.models import Finding, Layout, Rules
+from workbench.evidence.models import Finding, Layout, Rules, Run
 from workbench.review.review import Review
 
 DISMISSAL = "warning-dismissal"  # The kind of event. Its subject is `Entry.subject`.
@@ -17,15 +17,15 @@ MOST_STOPS = 12
 
 
 class Order(Struct, frozen=True):
-    """What an audit needs. It is small, whatever the number of captures."""
+    """What an audit needs. A run that can be read from its folder is only named."""
 
     layout: Layout
     rules: Rules
     runs: tuple[str, ...]
     findings: tuple[Finding, ...]  # Of every run, as corrected.
     stops: tuple[str, ...]  # The columns of the grid.
-    source: str = ""
-    indexes: str = ""  # A folder in which to leave an index of each run.
+    source: str
+    transcribed: tuple[Run, ...]  # The runs that have a transcript, which is in the store and not in their folder.
 
 
 class RunAudit(Struct, frozen=True):
@@ -35,11 +35,12 @@ class RunAudit(Struct, frozen=True):
     index: Path | None
 
 
-def order_for(review: Review, runs: Sequence[str], source: Path | None, indexes: str = "") -> Order:
+def order_for(review: Review, runs: Sequence[str], source: Path | None) -> Order:
     contest = review.contest
     findings = tuple(item.finding for item in review.items.values())
     stops = contest.rules.stops or _usual_screens(review)
-    return Order(contest.layout, contest.rules, tuple(runs), findings, stops, str(source or ""), indexes)
+    transcribed = tuple(review.runs[run] for run in runs if review.ledger.current("transcript", review.run_keys[run]))
+    return Order(contest.layout, contest.rules, tuple(runs), findings, stops, str(source or ""), transcribed)
 
 
 def audit_in_job(order: Order) -> Iterator[RunAudit]:

@@ -49,7 +49,8 @@ _TIERS: tuple[dict[Method, str], ...] = (
         r"|(?:second|another|new|fresh|later|closer|follow up|two|both) (?:look|screenshot|capture|visit|shot|dump)s?"
         r"|re ?(?:captur|check|visit|inspect|open|examin|screenshott?)(?:ed|ing)|re ?took|re ?read"
         r"|(?:came|went|navigated|coming|going) back|returned to"
-        r"|zoom(?:ed|ing)|cropped",
+        r"|zoom(?:ed|ing)|cropped|one more (?:look|screenshot|capture|shot)|re ?entered the (?:\w+ )?(?:screen|page)"
+        r"|cross (?:check|referenc)ed",
     },
     {
         "re-observe": r"still (?:there|shows?|showing|present|visible|reads?|says|covered|hidden|the same)"
@@ -66,6 +67,8 @@ _NOT_DONE_BEFORE = (
 _NOT_DONE = (
     r"(?:(?:\w+ )?(?:was|is|were|has) )?(?:not(?: yet| been)? (?:done|possible|available|attempted|performed|run|tried"
     r"|checked|read|needed)|skipped|unavailable|pending|needed|required|impossible|n/a|todo|none|no$|not yet$)"
+    # "Re-observed: pending order still listed" tells what was seen.
+    r"(?=$| (?:for|because|due|as|in|on|at|to|by|with(?:out)?|from|here|yet|so|this|now|before|until|but|and|needed)\b)"
 )
 
 

@@ -1,6 +1,5 @@
 """Runs the audit in the background, and keeps what it has found."""
 
-import tempfile
 from collections import defaultdict
 from pathlib import Path
 
@@ -28,9 +27,9 @@ class Auditor(QObject):
         self.dismissed: set[str] = set()
         self.of_finding: dict[str, list[Entry]] = {}
         self.of_run: dict[str, list[Entry]] = {}
-        self._job, self._folder = Job(), tempfile.TemporaryDirectory(prefix="workbench-", ignore_cleanup_errors=True)
+        self._job = Job()
         self._findings: set[Finding] = set()
-        self._edits: list[str] = []
+        self._edits: dict[str, str] = {}
         self._breath = QTimer(self, singleShot=True, interval=BREATH_MS)
         self._breath.timeout.connect(self._gather)
         session.reread.connect(self.start)
@@ -45,8 +44,9 @@ class Auditor(QObject):
 
     @property
     def indexes(self) -> dict[str, Path]:
+        """They are in the cache, which may be full, or cleared while the contest is open."""
         audits = (self.audits.get(run) for run in self._session.review.runs)
-        return {each.run: each.index for each in audits if each and each.index}
+        return {each.run: each.index for each in audits if each and each.index and each.index.exists()}
 
     @property
     def progress(self) -> str:
@@ -63,7 +63,7 @@ class Auditor(QObject):
         session, review = self._session, self._session.review
         self.pending = [run for run in self.pending if run in review.runs]
         self.pending.sort(key=lambda run: run != session.selection.run.id)
-        order = order_for(review, self.pending, source_folder(review.contest), self._folder.name)
+        order = order_for(review, self.pending, source_folder(review.contest))
         self.stops, self._findings, self._edits = order.stops, set(order.findings), self._edits_in_force()
         self._job.cancel()
         self._job = session.jobs.compute(audit_in_job, order, progress=self._take)
@@ -84,18 +84,20 @@ class Auditor(QObject):
             if sum(len(each.captures) for each in ahead if each) > 1500:
                 self._resume()
 
-    def _edits_in_force(self) -> list[str]:
+    def _edits_in_force(self) -> dict[str, str]:
+        """The subject of each event, by its id."""
         ledger = self._session.review.ledger
-        kinds = ("correction", "addition")
-        return [event.id for kind in kinds for each in ledger.subjects(kind) for event in ledger.current(kind, each)]
+        subjects = ((kind, each) for kind in ("correction", "addition", "transcript") for each in ledger.subjects(kind))
+        return {event.id: event.subject for subject in subjects for event in ledger.current(*subject)}
 
     def _catch_up(self) -> None:
         """This follows every label, so it looks only at the few events that bear on warnings."""
         review = self._session.review
         if (edits := self._edits_in_force()) != self._edits:
-            self._edits = edits
+            subjects, self._edits = {subject for _, subject in edits.items() ^ self._edits.items()}, edits
             altered = self._findings ^ {item.finding for item in review.items.values()}
-            if runs := {finding.run for finding in altered}:
+            transcribed = {run for run, key in review.run_keys.items() if key in subjects}
+            if runs := {finding.run for finding in altered} | transcribed:
                 self.pending = [*runs, *(run for run in self.pending if run not in runs)]
                 self._resume()
         if self._dismissals() != self.dismissed:
@@ -118,4 +120,3 @@ class Auditor(QObject):
     def _close(self) -> None:
         self._job.cancel()
         self._breath.stop()
-        self._folder.cleanup()

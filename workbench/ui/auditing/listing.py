@@ -45,9 +45,12 @@ class Listing(Panel):
         ]
         self.list.empty = "Looking…" if auditor.progress else "There are none."
         self.list.show_rows(rows)
-        if before and rows:
-            same = (number for number, entry in enumerate(rows) if entry.subject == before.subject)
-            self.list.move_to(next(same, min(place, len(rows) - 1)), reveal=False)
+        if rows:
+            # It opens at the warning on the card, which is the one that the trustee was reading.
+            key = self._workspace.session.selection.key
+            wanted = before or next((entry for entry in rows if key and entry.key == key), None)
+            same = (number for number, entry in enumerate(rows) if wanted and entry.subject == wanted.subject)
+            self.list.move_to(next(same, min(max(place, 0), len(rows) - 1)), reveal=not before)
         self.notes.show_entries([self.list.current] if self.list.current else [])
         unreported = sum(entry.unreported for entry in rows)
         told = counted(len(rows), "warning") + f", {unreported:,} that no agent reported" * bool(unreported)

@@ -1,6 +1,7 @@
 """What the search field has found, run by run, in order of first appearance."""
 
 import itertools
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect
@@ -31,7 +32,7 @@ class Results(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._auditor = workspace, Auditor.of(workspace.session)
-        self._text, self._job, self._searched = "", Job(), 0
+        self._text, self._job, self._searched = "", Job(), dict[str, Path]()
         self.summary = Caption()
         self.list: RowList[Heading | Hit] = RowList("Search results", 26, self._paint, _describe)
         self.setLayout(column(row(self.summary, margins=(12, 6, 12, 2)), self.list))
@@ -43,7 +44,7 @@ class Results(Panel):
     def look_for(self, text: str) -> None:
         self._text, indexes, outdated = text, self._auditor.indexes, Job()
         self._job.cancel()
-        self._job, self._searched = outdated, len(indexes)
+        self._job, self._searched = outdated, indexes
 
         def look() -> list[Hit]:
             files = itertools.takewhile(lambda _: not outdated.cancelled, indexes.values())
@@ -52,7 +53,7 @@ class Results(Panel):
         self._workspace.session.jobs.wait(look, lambda hits: None if outdated.cancelled else self._show(hits))
 
     def _catch_up(self) -> None:
-        if self.isVisible() and self._searched != len(self._auditor.indexes):
+        if self.isVisible() and self._searched != self._auditor.indexes:
             self.look_for(self._text)
 
     def _show(self, hits: list[Hit]) -> None:
@@ -71,7 +72,9 @@ class Results(Panel):
         where = (
             f"On screen in {counted(len(on_screen), 'run')}: {listed(on_screen, 6)}" if on_screen else "On no screen"
         )
-        self.summary.say(" · ".join(filter(None, (self._auditor.progress, where))))
+        left_out = len(self._workspace.session.review.runs) - len(self._searched)
+        lost = f"{counted(left_out, 'run')} not searched: the cache is unwritable or was cleared. Press F5"
+        self.summary.say(" · ".join(filter(None, (self._auditor.progress or lost * bool(left_out), where))))
 
     def step(self, by: int) -> None:
         """To the next or the previous hit."""

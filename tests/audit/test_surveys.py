@@ -1,0 +1,64 @@
+"""A run's files are read through once, and again whenever that could tell something new."""
+
+import json
+import os
+
+import pytest
+
+from tests.audit.hunts import finding, shop, warnings
+from tests.contests import element, write_capture
+from workbench.operations import surveys
+
+
+@pytest.fixture
+def run(tmp_path):
+    run = shop(tmp_path / "contest", finding(1, "It is red in cart.png."))
+    write_capture(run, "pay", 2, [element("StaticText", "$NaN \ud83d", 10, 50, 100, 20)])
+    return run
+
+
+def kept(home):
+    return sorted((home / "cache/audits").iterdir())
+
+
+def test_a_second_audit_reads_no_run_through(run, monkeypatch):
+    first = warnings(run.parent)
+    monkeypatch.delattr(surveys, "survey")
+    assert [each.code for each in first] == ["screen-raw-value"]
+    assert warnings(run.parent) == first
+
+
+def test_a_file_that_is_altered_and_given_its_old_time_is_noticed(run, home):
+    assert warnings(run.parent, "altered") == []
+    file, status = run / "pay.describe.json", (run / "pay.describe.json").stat()
+    file.write_text(file.read_text().replace("$NaN", "$100"))
+    os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert [each.code for each in warnings(run.parent)] == ["altered-evidence"]
+    assert len(kept(home)) == 1
+
+
+def test_a_newly_sealed_name_is_looked_for(run):
+    write_capture(run.parent / "run-2", "home", 0, [element("StaticText", "By Zanzibot", 10, 50, 100, 20)])
+    assert warnings(run.parent, "identity") == []
+    (run.parent / "identities.json").write_text(json.dumps({"run-2": {"stack": "Zanzibot"}}))
+    assert [each.run for each in warnings(run.parent, "identity")] == ["run-2"]
+
+
+def test_a_damaged_or_unwritable_cache_changes_no_warning(run, home):
+    first = warnings(run.parent)
+    (file,) = kept(home)
+    file.write_bytes(file.read_bytes()[:5000])
+    assert warnings(run.parent) == first
+    file.unlink()
+    file.parent.rmdir()
+    file.parent.touch()
+    assert warnings(run.parent) == first
+
+
+def test_a_full_cache_drops_other_contests_and_keeps_the_one_in_hand(run, tmp_path, home, monkeypatch):
+    warnings(run.parent)
+    (old,) = kept(home)
+    monkeypatch.setattr(surveys, "MOST_BYTES", 1)
+    warnings(shop(tmp_path / "other").parent)
+    (new,) = kept(home)
+    assert new != old
