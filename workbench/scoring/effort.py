@@ -43,12 +43,18 @@ def coverages(sheet: Sheet) -> dict[str, Coverage]:
 
 
 def _stops_reached(run: Run, stops: Sequence[str]) -> set[str]:
-    """As the audit finds them."""
+    """As the audit finds them. The trees are read for their headings only if the captures' names are not enough."""
     from workbench.audit.conduct import Stops
-    from workbench.audit.evidence import Evidence
+    from workbench.replay.comparison import heading, recorded_tree
 
-    found = Stops(Evidence(run))
-    return {stop for stop in stops if found.capture_of(stop, stops)}
+    def reached(headings: dict[str, str]) -> set[str]:
+        found = Stops(run, headings)
+        return {stop for stop in stops if found.capture_of(stop, stops)}
+
+    if len(named := reached({})) == len(stops):
+        return named
+    trees = {capture.id: recorded_tree(run, capture) for capture in run.captures}
+    return reached({title.text: name for name, tree in trees.items() if tree and (title := heading(tree))})
 
 
 def together(parts: Sequence[Coverage]) -> Coverage:
