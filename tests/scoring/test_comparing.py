@@ -111,3 +111,8 @@ def test_a_refusal_does_not_say_which_stack_made_a_run(build, cli):
     assert "run-" not in cli("compare", folder, "Heron", "Heron", status=1).stderr
     cli("compare", folder, "Heron", "run-1", status=1)
     assert unblinded(folder)
+
+
+def test_the_contest_can_say_that_a_run_did_not_finish(contest, cli):
+    (contest / "contest.toml").write_text('unfinished = ["Run-2"]')
+    assert "run-2 did not finish" in cli("compare", contest, "run-1", "run-2").stdout

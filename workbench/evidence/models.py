@@ -185,6 +185,7 @@ class Rules(Struct, frozen=True):
     bundle_id: str = ""
     budget_minutes: float | None = None
     stops: tuple[str, ...] = ()
+    unfinished: tuple[str, ...] = ()  # Runs that failed to finish. Not among the identities, since it is no secret.
     source: str = ""  # A folder inside the contest that holds the app's source.
 
 

@@ -65,7 +65,7 @@ def compare_named(desk: Desk, first: str, second: str, unfinished: Sequence[str]
     sheet = sheet_of(desk.review)
     if not (named_runs(sheet, first) and named_runs(sheet, second)):
         sheet = sheet_of(desk.review, identities_of(desk.review))
-    for name in unfinished:
+    for name in (*unfinished, *desk.review.contest.rules.unfinished):
         if not (failed := named_runs(sheet, name)):
             raise WorkbenchError(f"There is no run “{name}”. Runs are named like {sheet.runs[0].id}.")
         sheet = replace(sheet, runs=[replace(run, finished=False) if run in failed else run for run in sheet.runs])

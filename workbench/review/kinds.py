@@ -11,6 +11,7 @@ SHAPES: dict[str, type] = {
     "addition": Addition,
     "correction": Correction,
     "bug": str,
+    "distinct": list[str],
     "family": str,
     "ticket": str,
 }

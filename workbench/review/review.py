@@ -182,6 +182,10 @@ class Review:
         positions = (self.position(finding.run, capture) for capture in finding.captures)
         return [self.runs[finding.run].captures[index] for index in positions if index is not None]
 
+    def told_apart(self, key: str, other: str) -> bool:
+        """Whether the trustee has said that two likely twins are different bugs."""
+        return any(b in (self.ledger.latest("distinct", a, list[str]) or ()) for a, b in ((key, other), (other, key)))
+
     def family(self, item: Item) -> str:
         return self.ledger.latest("family", item.bug_id, str) or ""
 

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from workbench.evidence.models import Ballot, Identity, Log, Run, Stance, Verdict, Vote
+from workbench.evidence.vocabulary import address
 from workbench.review.items import Item
 from workbench.review.queue import Group
 from workbench.review.review import Review
@@ -82,11 +83,14 @@ def sheet_of(
     """Without `identities`, nothing that comes of it can give a stack away. `twins` is from `likely_twins`."""
     entries = [_entry(item, shows_votes(item)) for item in review.items.values()]
     withheld = sum(entry.panel != "unjudged" and not entry.votes for entry in entries)
+    failed = set(map(address, review.contest.rules.unfinished))
     runs = [
         Contestant(
             run.id,
             _screens(run),
-            _left_a_log(run) and not review.ledger.current("unfinished", review.run_keys[run.id]),
+            _left_a_log(run)
+            and address(run.id) not in failed
+            and not review.ledger.current("unfinished", review.run_keys[run.id]),
             (identities or {}).get(run.id),
         )
         for run in review.contest.runs
@@ -98,7 +102,7 @@ def sheet_of(
         tuple(dict.fromkeys(review.contest.rules.stops)),
         dict(review.ledger.every("family", str)),
         dict(review.ledger.every("ticket", str)),
-        [(key, twin) for key, others in (twins or {}).items() for twin in others],
+        [(key, twin) for key, others in (twins or {}).items() for twin in others if not review.told_apart(key, twin)],
         withheld,
     )
 

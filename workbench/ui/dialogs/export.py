@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QCheckBox, QRadioButton
 
 from workbench.base import settings
@@ -87,25 +86,10 @@ def _start(session: Session, order: "Order") -> None:
 
     settings.write("export-folder", str(order.out.parent))
 
-    def tell(step: "Progress | Written") -> None:
-        if isinstance(step, Written):
-            session.said.emit(f"{step} {NO_IDENTITIES}" if order.identities and not step.identities else str(step))
-        else:
-            session.busy.emit(f"Exporting: {step.done:,} of {step.total:,}…")
+    def tell(step: "Progress | Written") -> str | None:
+        if not isinstance(step, Written):
+            return f"Exporting: {step.done:,} of {step.total:,}…"
+        session.said.emit(f"{step} {NO_IDENTITIES}" if order.identities and not step.identities else str(step))
+        return None
 
-    def end(error: Exception | None) -> None:
-        session.closing.disconnect(finish)
-        session.busy.emit("")
-        finishing.quit()
-        if error:
-            session.failed.emit(error)
-
-    def finish() -> None:
-        """Closing would kill the job, and the trustee would leave believing that they had their export."""
-        session.said.emit("Finishing the export first…")
-        finishing.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-
-    finishing = QEventLoop(session)
-    session.busy.emit("Exporting…")
-    session.jobs.compute(export_job, order, session.desk.url, progress=tell, done=end, failed=end)
-    session.closing.connect(finish)
+    session.long_job("Exporting…", export_job, order, session.desk.url, progress=tell, done=lambda _: None)
