@@ -62,3 +62,11 @@ def test_a_full_cache_drops_other_contests_and_keeps_the_one_in_hand(run, tmp_pa
     warnings(shop(tmp_path / "other").parent)
     (new,) = kept(home)
     assert new != old
+
+
+def test_a_name_in_every_tree_does_not_bury_the_other_warnings(run):
+    for number in range(8):
+        write_capture(run.parent / "run-2", f"chat-{number}", number, [element("StaticText", "Claude", 9, 50, 99, 20)])
+    *others, last = warnings(run.parent, "identity")
+    assert len(others) == 2
+    assert last.message.endswith("in 5 more files.")

@@ -67,7 +67,7 @@ _NOT_LAYOUT = _words(
     |(?:correctly|properly|rightly) hid\w+|scroll(?:s|ed|ing) (?:up )?(?:under|beneath|behind) the status
     |(?:by|in|inside|within) (?:its|their) (?:own )?(?:container|box|badge|cell|chip|pill|bounds|frame|field)
     |clipped (?:at|to) (?:zero|\S*\d)|cropped (?:in)?to|can not (?:reach|get to) \S*\d\S*|shadow is
-    |visible in (?:dark|light) mode
+    |visible in (?:dark|light) mode|placeholder (?:text )?is (?:clipped|cut off)
     |^(?:an? |the )?(?:hidden|off ?screen) \w+ (?:(?:is|are) )?(?:still |also )?
     (?:count|includ|take|get|receiv|steal)\w*
     |(?:see|seen) (?:any|why|how|a reason|whether|which|if)|round(?:s|ed|ing)|formatter|decimals"""

@@ -18,6 +18,7 @@ from workbench.evidence.logs.wording import is_negated
 from workbench.evidence.models import Identity, Run, RunSource
 
 FAR_SHORT, OVERRAN = 0.5, 1.1  # Shares of the budget.
+MOST_LEAKS = 3
 _VISITED = re.compile(
     r"\b(?:visited|toured|explored|covered|(?:went|walked|swept|stepped) through|navigated (?:to|through)"
     r"|(?:screens|stops) (?:tested|checked|seen))"
@@ -109,6 +110,14 @@ def budget(run: Run, minutes: float | None) -> Iterator[AuditWarning]:
         how = "stopped after" if short else "overran: it took"
         message = f"The run {how} {round(took, 1):g} of its {minutes:g} minutes."
         yield AuditWarning("budget", run.id, message, capture=run.captures[-1].id if run.captures else None)
+
+
+def leaks(run: str, found: Sequence[tuple[str, str]]) -> Iterator[AuditWarning]:
+    """A name that is in every tree of a run is one matter, and must not bury the other warnings."""
+    messages = [": ".join(filter(None, leak)) for leak in found[:MOST_LEAKS]]
+    if more := len({file for file, _ in found} - {file for file, _ in found[:MOST_LEAKS]}):
+        messages[-1] += f" There is such a name in {counted(more, 'more file')}."
+    return (AuditWarning("identity-leak", run, message) for message in messages)
 
 
 def _saved_state(source: RunSource) -> frozenset[tuple[str, str]] | None:

@@ -12,7 +12,6 @@ from workbench.audit.citations import Source
 from workbench.audit.evidence import Evidence
 from workbench.audit.rules import finding_warnings
 from workbench.audit.screens import Reporters, screen_warnings
-from workbench.audit.warning import AuditWarning
 from workbench.evidence.contest import read_identities
 from workbench.evidence.folders import Unreadable
 from workbench.evidence.leaks import identity_names
@@ -46,7 +45,7 @@ def audit(order: Order, runs: Sequence[Run] = ()) -> Iterator[RunAudit]:
             *starts.get(name, ()),
             *conduct.coverage(run, stops, order.rules.stops),
             *conduct.budget(run, order.rules.budget_minutes),
-            *(AuditWarning("identity-leak", name, ": ".join(filter(None, leak))) for leak in survey.leaks),
+            *conduct.leaks(name, survey.leaks),
             *screen_warnings(run, survey, reporters),
         )
         reached = {stop: capture for stop in order.stops if (capture := stops.capture_of(stop, order.stops))}
