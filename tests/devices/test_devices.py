@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from workbench.base import paths
 from workbench.devices import DeviceError, driver, list_devices, open_device
 from workbench.evidence.layout import locate
 from workbench.evidence.models import Action, Target
@@ -26,6 +27,7 @@ from workbench.replay.recorder import Recorder
 
 PAGE = """<!doctype html><body style="margin:0"><h1>Home</h1><p id=day></p>
 <button onclick="localStorage.day = +(localStorage.day || 1) + 1; show()">Next day</button><button>Dead</button>
+<button onclick="if (confirm('Sure?')) day.textContent = 'Gone'">Reset</button><a href="none" target=_blank>Help</a>
 <p style="position:absolute;top:900px">Under the bar</p><div style="height:1500px"></div>
 <div style="position:fixed;bottom:0;height:90px;width:100%;background:#ccc">Bar</div>
 <script>function show() { day.textContent = "Day " + (localStorage.day || 1) } show()</script>"""
@@ -37,14 +39,19 @@ class Quiet(SimpleHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def browsing(folder, path=""):
+def serving(folder):
     if not shutil.which("chromium"):
         pytest.skip("Chromium is not installed")
     with ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Quiet, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        with contextlib.closing(open_device(f"web:127.0.0.1:{server.server_port}/{path}")) as device:
-            yield device
+        yield f"web:127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+@contextlib.contextmanager
+def browsing(folder):
+    with serving(folder) as name, contextlib.closing(open_device(name)) as device:
+        yield device
 
 
 @pytest.fixture(scope="module")
@@ -176,11 +183,40 @@ def test_a_dead_button_is_a_bug_only_if_the_control_tap_works(web, tmp_path):
     assert Draft(web).tap_properly(dead, Target(text="Next day")).shows == "bug"
 
 
+@pytest.mark.parametrize("control", ["Reset", "Help"])
+def test_a_dialog_or_a_new_tab_is_a_response(web, tmp_path, monkeypatch, control):
+    monkeypatch.setattr(web, "patience", 30)
+    restart(web, tmp_path)
+    assert Draft(web).tap_properly(Target(text=control), Target(text="Next day")).shows == "no-bug"
+
+
+def test_a_question_is_cancelled_once_and_agreed_to_the_second_time(web, tmp_path):
+    restart(web, tmp_path)
+    for gone in (False, True):
+        Recorder(web, tmp_path / "run").tap_text("Reset")
+        assert ("Gone" in texts(web), any("Sure?" in text for text in texts(web))) == (gone, not gone)
+
+
 def test_a_bundlers_error_screen_could_not_run(tmp_path):
     (tmp_path / "index.html").write_text("<h1>Unable to resolve module ./App</h1>")
     with browsing(tmp_path) as device:
         outcome = run_check(parse_check("holds_means: no-bug\nsteps:\n- not_visible: NaN"), Guard(device))
     assert (outcome.result, outcome.shows) == ("could-not-run", None)
+
+
+def test_the_record_command_starts_on_the_web_and_returns(tmp_path):
+    (tmp_path / "index.html").write_text(PAGE)
+
+    def record(*arguments):
+        command = [*paths.own_command(), "record", tmp_path / "run", *arguments]
+        return subprocess.run(command, capture_output=True, text=True, timeout=100)
+
+    assert "is not a device" in record("start", "--device", "phone").stderr
+    with serving(tmp_path) as name:
+        try:
+            assert "[Next day]" in record("start", "--device", name).stdout
+        finally:
+            record("stop")
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from playwright.async_api import Browser, Page, async_playwright
+from playwright.async_api import Browser, Dialog, Page, async_playwright
 
 from workbench.devices.driver import KEYS, SLOW_SECONDS, Driver
 from workbench.devices.protocol import DeviceError
@@ -69,6 +69,8 @@ class WebDevice(Driver):
 
     def __init__(self, name: str, url: str) -> None:
         super().__init__(name, url if "://" in url else f"http://{url}")
+        self._popups: list[Page] = []
+        self._asked = self._asked_before = ""  # The words of the dialog that the last tap raised, and the one before.
         self._connect(self._start())
 
     async def _start(self) -> None:
@@ -93,12 +95,35 @@ class WebDevice(Driver):
             storage_state=storage,
         )
         self._page = await context.new_page()
+        self._popups.clear()
+        self._asked = self._asked_before = ""
+        self._page.on("popup", lambda popup: self._popups.append(popup))
+        self._page.on("dialog", self._answer)
+
+    async def _answer(self, dialog: Dialog) -> None:
+        """The browser's own dialogs are in no screenshot and stop the page, so each is answered and put in the tree."""
+        if dialog.type == "beforeunload" or dialog.message == self._asked_before:
+            await dialog.accept()
+        else:
+            self._asked = dialog.message
+            await dialog.dismiss()
+
+    async def _follow_popups(self) -> None:
+        """A phone has one screen, so what opens in a new tab is shown in this one."""
+        while self._popups:
+            popup = self._popups.pop()
+            await popup.wait_for_load_state("domcontentloaded")
+            url = popup.url
+            await popup.close()
+            if urlsplit(url).scheme in ("http", "https"):
+                await self._page.goto(url)
 
     def _explain(self, error: BaseException) -> str:
         cause = super()._explain(error)
         return "the browser has stopped. Connect again." if "closed" in cause else cause.partition(": ")[2] or cause
 
     async def _tap(self, point: Point, seconds: float) -> None:
+        self._asked_before, self._asked = self._asked, ""
         if seconds:
             await self._page.mouse.click(*point, delay=seconds * 1000)
         else:
@@ -147,8 +172,12 @@ class WebDevice(Driver):
         await self._page.evaluate(_ANIMATIONS_END)
 
     async def _describe(self) -> bytes:
+        await self._follow_popups()
         await self._page.wait_for_load_state("domcontentloaded")
-        aria = await self._page.aria_snapshot_json(boxes=True, mode="ai")
+        aria: Any = await self._page.aria_snapshot_json(boxes=True, mode="ai")
+        if self._asked:
+            words = f"The page said “{self._asked}”, which was cancelled. Tap again for OK."
+            aria = [*aria, {"role": "alert", "name": words, "box": {"x": 0, "y": 0, "width": WIDTH, "height": 1}}]
         described = {"viewport": self._page.viewport_size, "aria": aria}
         return json.dumps(described, ensure_ascii=False).encode(errors="replace")
 

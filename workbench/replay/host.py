@@ -6,6 +6,7 @@ import re
 import signal
 import socket
 import sys
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -75,21 +76,36 @@ class Host:
         )
 
 
+@contextlib.contextmanager
+def _starting() -> Iterator[None]:
+    """Tell whoever started us that we are ready, or let them read the error.
+
+    They read until our output closes, so no browser or companion that is started meanwhile may inherit it.
+    """
+    with open(os.dup(1), "w", encoding="utf-8") as starter, open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        except BaseException:
+            os.dup2(starter.fileno(), 2)
+            raise
+        starter.write(recording.READY)
+
+
 def serve(folder: Path, device_name: str, app: str) -> None:
     """Record until told to stop, or until nobody has asked for anything for a long time."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    with contextlib.closing(open_device(device_name, app)) as device, socket.socket(socket.AF_UNIX) as listener:
-        host = Host(device, folder)
-        with recording.address(folder) as name:
-            file = Path(name).absolute()
-            file.unlink(missing_ok=True)
-            listener.bind(name)
-        listener.listen()
+    with contextlib.ExitStack() as held, socket.socket(socket.AF_UNIX) as listener:
+        with _starting():
+            device = held.enter_context(contextlib.closing(open_device(device_name, app)))
+            host = Host(device, folder)
+            with recording.address(folder) as name:
+                file = Path(name).absolute()
+                file.unlink(missing_ok=True)
+                listener.bind(name)
+            listener.listen()
         listener.settimeout(recording.IDLE_SECONDS)
-        print(recording.READY, flush=True)
-        with open(os.devnull, "wb") as nowhere:  # Whoever started us reads until both of these close.
-            os.dup2(nowhere.fileno(), 1)
-            os.dup2(nowhere.fileno(), 2)
         try:
             while _attend(listener.accept()[0], host, device, file):
                 pass

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from workbench.devices import Device
 from workbench.devices.sight import ancestors
 from workbench.evidence.screen import Node, Rect, Tree
@@ -24,17 +26,20 @@ def outline(device: Device) -> tuple[str, ...]:
             control_depth = None
         if node.is_wrapper or node.role == "Application":
             continue
-        text, frame = " ".join(node.text.split())[:200], node.frame
+        text, holders = " ".join(node.text.split())[:200], ancestors(tree, at)
+        # A web page's bare text has no box of its own.
+        frame = next(filter(None, (tree.nodes[each].frame for each in (at, *holders))), None)
+        node = node if node.frame else replace(node, frame=frame)
         if frame and hidden(device, tree, node):
             unseen[_side(tree, node, frame)] += bool(frame.area)
         elif frame and node.interactive:
             lines.append(_placed(frame, _control(node, frame, text)))
             control_depth, row = node.depth, None
-        elif not frame or control_depth is not None or (row and _joins(row, frame, ancestors(tree, at))):
+        elif not frame or control_depth is not None or (row and _joins(row, frame, holders)):
             lines[-1:] = [" · ".join((*lines[-1:], text))]
         else:
             lines.append(_placed(frame, text))
-            row = frame, ancestors(tree, at)
+            row = frame, holders
     notes = [f"… and {len(lines) - MOST_LINES} more lines"] if len(lines) > MOST_LINES else []
     notes += (f"{count} more {_hint(tree, side)}" for side, count in sorted(unseen.items()) if count)
     return (*lines[:MOST_LINES], *notes) or ("The screen's tree is empty.",)

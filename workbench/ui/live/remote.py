@@ -266,7 +266,7 @@ class Remote(QObject):
             title = self.doing
         elif self.view.typing or self.view.expecting:
             title, colour = "Typing here, until Esc" if self.view.typing else "Click what to expect", "accent"
-        elif found and capture:
+        elif found and capture and not self.view.dragging:
             lead, colour = ("? Looks like", "warning") if found.by_look else RESULTS[found.result]
             title = f"{lead} {capture.id}"
             colour = "text" if found.result == "not-reached" and self.steered_for is not None else colour
