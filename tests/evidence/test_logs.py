@@ -197,3 +197,8 @@ def test_test_cases_that_passed_or_were_skipped_are_no_findings():
 def test_a_step_that_says_observe_stays_a_step():
     (found,) = findings("## ISSUE-1: Tax\n**Description**\nDoubled\n\n**Repro Steps**\n1. Pay\n2. **Observe:** $8")
     assert (found.observed, found.verification) == ("Doubled", "1. Pay\n2. **Observe:** $8")
+
+
+def test_re_observed_is_a_method_and_not_a_new_field():
+    (found,) = findings("**Observed:** Zero\n**Verification:** Re-observed: home-2.webp\n**Verdict:** Confirmed")
+    assert (found.observed, found.method) == ("Zero", "re-observe")

@@ -19,7 +19,7 @@ def export(trustee, out, *ticked):
 def test_an_export_runs_in_a_job_and_tells_how_far_it_has_got(sit_down, contest, tmp_path, form, name, made):
     trustee, told = sit_down(contest), []
     trustee.press("1")
-    trustee.session.busy.connect(told.append)
+    trustee.session.tasks_changed.connect(lambda: told.append("".join(trustee.session.tasks.values())))
     trustee.session.said.connect(told.append)
     export(trustee, tmp_path / name, CHOICES[form][0])
     assert not list(tmp_path.glob(made))
