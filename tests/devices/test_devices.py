@@ -22,12 +22,15 @@ from workbench.evidence.models import Action, Target
 from workbench.evidence.runs import read_run
 from workbench.replay.checks import Draft, parse_check, run_check
 from workbench.replay.guard import Guard
+from workbench.replay.outline import outline
 from workbench.replay.player import Replay
 from workbench.replay.recorder import Recorder
 
 PAGE = """<!doctype html><body style="margin:0"><h1>Home</h1><p id=day></p>
 <button onclick="localStorage.day = +(localStorage.day || 1) + 1; show()">Next day</button><button>Dead</button>
-<button onclick="if (confirm('Sure?')) day.textContent = 'Gone'">Reset</button><a href="none" target=_blank>Help</a>
+<button onclick="if (confirm('Sure?')) day.textContent = 'Gone'">Reset</button>
+<nav><a href="#">Sign out</a> <a href="none" target=_blank>Help</a></nav><p>Row <button>Add</button></p>
+<a href="#day" style="position:fixed;top:-99px">Skip</a>
 <p style="position:absolute;top:900px">Under the bar</p><div style="height:1500px"></div>
 <div style="position:fixed;bottom:0;height:90px;width:100%;background:#ccc">Bar</div>
 <script>function show() { day.textContent = "Day " + (localStorage.day || 1) } show()</script>"""
@@ -173,7 +176,7 @@ def test_the_list_always_has_the_practice_simulator_and_advice(cli):
 def test_web_text_under_a_fixed_bar_is_not_visible_until_scrolled_to(web, tmp_path):
     restart(web, tmp_path)
     assert Draft(web).expect("Under the bar").detail == "It is hidden by “Bar”."
-    assert Draft(web).scroll_and_see(["Under the bar"]).shows == "no-bug"
+    assert Draft(web).scroll_and_see(quoted=["Under the bar"]).shows == "no-bug", "the skip link is beside the point"
 
 
 def test_a_dead_button_is_a_bug_only_if_the_control_tap_works(web, tmp_path):
@@ -181,6 +184,16 @@ def test_a_dead_button_is_a_bug_only_if_the_control_tap_works(web, tmp_path):
     dead = Target(text="Dead")
     assert Draft(web).tap_properly(dead, Target(text="Home")).result == "could-not-run"
     assert Draft(web).tap_properly(dead, Target(text="Next day")).shows == "bug"
+
+
+def test_a_sites_menu_gives_the_control_tap(web, tmp_path):
+    restart(web, tmp_path)
+    assert Draft(web).tap_properly(Target(text="Dead")).why.endswith("a control tap on “Help” worked.")
+
+
+def test_the_outline_gives_a_pages_bare_text_a_line_of_its_own(web, tmp_path):
+    restart(web, tmp_path)
+    assert any(line.endswith("  Row") for line in outline(web))
 
 
 @pytest.mark.parametrize("control", ["Reset", "Help"])

@@ -26,6 +26,12 @@ _NO_BACKGROUND_TRAFFIC = (
     "--disable-sync",
 )
 
+# A phone has one screen, so what would open in a new tab opens in this one.
+_ONE_TAB = """window.open = url => { if (url) location.assign(url); return null };
+for (const kind of ["click", "submit"]) addEventListener(kind, event => {
+  for (const each of event.composedPath()) if (each.target == "_blank") each.target = "_top";
+}, true)"""
+
 _ANIMATIONS_END = """() => Promise.race([
   new Promise(done => setTimeout(done, 2000)),
   Promise.allSettled(document.getAnimations()
@@ -69,7 +75,6 @@ class WebDevice(Driver):
 
     def __init__(self, name: str, url: str) -> None:
         super().__init__(name, url if "://" in url else f"http://{url}")
-        self._popups: list[Page] = []
         self._asked = self._asked_before = ""  # The words of the dialog that the last tap raised, and the one before.
         self._connect(self._start())
 
@@ -94,10 +99,9 @@ class WebDevice(Driver):
             accept_downloads=False,
             storage_state=storage,
         )
+        await context.add_init_script(_ONE_TAB)
         self._page = await context.new_page()
-        self._popups.clear()
         self._asked = self._asked_before = ""
-        self._page.on("popup", lambda popup: self._popups.append(popup))
         self._page.on("dialog", self._answer)
 
     async def _answer(self, dialog: Dialog) -> None:
@@ -107,16 +111,6 @@ class WebDevice(Driver):
         else:
             self._asked = dialog.message
             await dialog.dismiss()
-
-    async def _follow_popups(self) -> None:
-        """A phone has one screen, so what opens in a new tab is shown in this one."""
-        while self._popups:
-            popup = self._popups.pop()
-            await popup.wait_for_load_state("domcontentloaded")
-            url = popup.url
-            await popup.close()
-            if urlsplit(url).scheme in ("http", "https"):
-                await self._page.goto(url)
 
     def _explain(self, error: BaseException) -> str:
         cause = super()._explain(error)
@@ -172,7 +166,6 @@ class WebDevice(Driver):
         await self._page.evaluate(_ANIMATIONS_END)
 
     async def _describe(self) -> bytes:
-        await self._follow_popups()
         await self._page.wait_for_load_state("domcontentloaded")
         aria: Any = await self._page.aria_snapshot_json(boxes=True, mode="ai")
         if self._asked:

@@ -32,6 +32,7 @@ from workbench.replay.looking import hidden, scrolling
 from workbench.replay.trail import Way
 
 MOST_TEXTS = 12  # Of those that the draft chooses by itself.
+_ENDS_SESSION = re.compile(r"(log|sign)[ -]?(out|off)", re.IGNORECASE)
 
 
 class Draft:
@@ -115,11 +116,11 @@ class Draft:
     def scroll_and_see(self, texts: Sequence[str] = (), quoted: Sequence[str] = ()) -> Outcome:
         """Scroll until each text is really visible, and finish. Holding means that there is no bug.
 
-        Without `texts`, it looks for what the tree holds and the screen does not show, the `quoted` first, else for
-        what scrolling reveals.
+        Without `texts`, it looks for what the tree holds and the screen does not show, else for what scrolling
+        reveals. Where some of that is `quoted`, the rest is beside the point.
         """
         unseen = self._texts(seen=False)
-        chosen = [text for text in texts if text.strip()] or [*self._holding(unseen, quoted), *unseen]
+        chosen = [text for text in texts if text.strip()] or self._holding(unseen, quoted) or unseen
         wanted = list(dict.fromkeys(chosen))[:MOST_TEXTS]
         if not wanted:
             before = self._texts(seen=True)
@@ -137,7 +138,8 @@ class Draft:
     def tap_properly(self, what: Node | Target, control: Target | None = None) -> Outcome:
         """Tap an element's centre, and finish. Holding means that it responds, so there is no bug.
 
-        If nothing happens, `control` is tapped to show that taps arrive. By default that is another tab, or Back.
+        If nothing happens, `control` is tapped to show that taps arrive. By default that is another tab, Back,
+        or a link in a site's menu.
         """
         tree, target = self._device.tree(), targets.target_of(what) if isinstance(what, Node) else what
         twins = targets.matches(tree, target)
@@ -179,6 +181,7 @@ class Draft:
             roles = " ".join(tree.nodes[each].role for each in (at, *ancestors(tree, at)))
             selected = "selected" in dict(node.details) or node.value.lower() in ("selected", "1")
             navigates = re.search(r"\btab(bar|list|group)?\b", roles, re.IGNORECASE) or node.label.lower() == "back"
-            if navigates and not selected and not hidden(self._device, tree, node):
+            in_menu = re.match(r"link\b.*\b(navigation|banner)\b", roles) and not _ENDS_SESSION.search(node.text)
+            if (navigates or in_menu) and not selected and not hidden(self._device, tree, node):
                 return targets.target_of(node)
         return None

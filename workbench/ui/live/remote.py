@@ -269,7 +269,8 @@ class Remote(QObject):
         elif found and capture and not self.view.dragging:
             lead, colour = ("? Looks like", "warning") if found.by_look else RESULTS[found.result]
             title = f"{lead} {capture.id}"
-            colour = "text" if found.result == "not-reached" and self.steered_for is not None else colour
+            diverged = panel.track.results.get((self.selection.run.id, capture.id)) == "not-reached"
+            colour = "text" if found.result == "not-reached" and not diverged else colour
         panel.title.say(title, colour)
         words = found.words if found and self.shows_difference else ()
         more = [f"and {len(words) - 3} more"] if len(words) > 4 else list(words[3:])
