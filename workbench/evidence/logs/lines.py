@@ -53,7 +53,8 @@ _FIELD = re.compile(
     r"|(?<=[*_\]])(?=\s)|\s*$)"
 )
 _INLINE = re.compile(
-    r"(?<![\w`\"“])(?<!re-)[*_]{0,2}(Observed|Hypothesis|Verification|Verdict)[*_]{0,2}(?: ?(\([^()\n]{1,80}\)))?[*_]{0,2}"
+    r"(?<![\w`\"“])(?<!re-)[*_]{0,2}(Observed|Hypothesis|Verification|Verdict)[*_]{0,2}"
+    r"(?: ?(\([^()\n]{1,80}\)))?[*_]{0,2}"
     r"(?: ?[:：](?:[*_]{1,2}(?=\s))?|\.\*\*|(?<=\*\*)(?= ))",
     re.IGNORECASE,
 )
