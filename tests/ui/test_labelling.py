@@ -140,8 +140,10 @@ def test_the_filter_narrows_the_queue_and_the_keys(sit_down, contest):
     trustee = sit_down(contest)
     trustee.press("Q")
     trustee.type("zero")
-    trustee.press("Return", "J")
+    trustee.press("Return")
     assert trustee.finding == "run-1/F1"
+    trustee.press("J")
+    assert trustee.finding == "run-2/F2"
     assert trustee.page.queue.list.rowHeight(2) == trustee.page.queue.list.rowHeight(1)
     assert "filter shows 2" in trustee.reads(trustee.page.queue)
 

@@ -140,7 +140,7 @@ def test_altered_and_missing_files_are_plain_to_see(sit_down, run):
     (run / "home.png").write_bytes((run / "order.png").read_bytes())
     (run / "market.describe.json").unlink()
     trustee = sit_down(run)
-    assert "Altered" in trustee.reads(trustee.page.capture)
+    assert "is altered" in trustee.reads(trustee.page.capture)
     assert "altered" in trustee.reads(trustee.page.card)
     assert "altered" in trustee.page.queue.list.describe(trustee.selection.item)
     trustee.press("Right")

@@ -27,7 +27,7 @@ def start(path: Path | None, url: str | None) -> tuple[QApplication, Window]:
     window = Window(url)
     sys.excepthook = lambda _kind, error, _trace: window.banner.report(error)
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: QTimer.singleShot(0, app.closeAllWindows))
+        signal.signal(number, lambda *_: QTimer.singleShot(0, window.close_unasked))
     pulse = QTimer(app, interval=500)  # Python only sees a signal when some Python runs.
     pulse.timeout.connect(lambda: None)
     pulse.start()

@@ -21,7 +21,7 @@ class Banner(Panel):
     def __init__(self) -> None:
         super().__init__("banner")
         self.message, self._details = RichText(), ""
-        close = IconButton("close", "Dismiss")
+        close = IconButton("close", "Dismiss  (Esc)")
         close.clicked.connect(self.hide)
         self._remedy: Callable[[], object] = self.hide
         self.message.followed.connect(lambda: self._remedy())

@@ -1,12 +1,13 @@
 """The window: a header, and one workspace or the welcome."""
 
 import contextlib
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QLineEdit, QMainWindow, QWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QWidget
 
 from workbench.base import paths, settings
 from workbench.evidence.layout import locate
@@ -48,7 +49,8 @@ class Window(QMainWindow):
         self._declare_commands()
         self.menus = Menus(self.tables, recent_paths, self.open)
         self.banner, self.status = Banner(), StatusBar()
-        self._header = row(self.menus, margins=(6, 0, 14, 0), spacing=18)
+        self._header = row(named(self.menus, "Menus"), margins=(6, 0, 14, 0), spacing=18)
+        self._header.setAlignment(self.menus, Qt.AlignmentFlag.AlignLeft)
         self._body = QWidget()
         self._layout = column(frame("header", self._header), self.banner, self._body)
         self._layout.setStretch(2, 1)
@@ -108,6 +110,8 @@ class Window(QMainWindow):
 
     def open(self, path: Path) -> None:
         """What is on screen stays there until the new contest has been read."""
+        if self._held(partial(self.open, path)):
+            return
         self._opening.cancel()
         self.status.say(f"Opening {path.name}…")
         self._opening = self._jobs.wait(
@@ -142,10 +146,24 @@ class Window(QMainWindow):
     def welcome(self) -> None:
         from workbench.ui.welcome import Welcome
 
+        if self._held(self.welcome):
+            return
         self._leave()
         self._replace_body(Welcome(self.commands, recent_paths(), self.open))
         self.setWindowTitle("Evidence Workbench")
         self.menus.fill()
+
+    def _held(self, leave: Callable[[], object]) -> bool:
+        """Whether the trustee must be asked first. If so, `leave` is called once they may go."""
+        if self.workspace and self.workspace.holds:
+            self.workspace.holds[0](leave)
+            return True
+        return False
+
+    def close_unasked(self) -> None:
+        if self.workspace:
+            self.workspace.holds.clear()
+        QApplication.closeAllWindows()
 
     def _leave(self) -> None:
         if self.workspace:
@@ -163,6 +181,13 @@ class Window(QMainWindow):
         body.show()
         self.setFocus()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """An Escape that nothing else wanted."""
+        if event.key() == Qt.Key.Key_Escape:
+            self.banner.hide()
+            self.setFocus()
+        super().keyPressEvent(event)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
@@ -170,6 +195,9 @@ class Window(QMainWindow):
         self.open(Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self._held(self.close):
+            event.ignore()
+            return
         self._leave()
         self._jobs.close()
         with contextlib.suppress(OSError):

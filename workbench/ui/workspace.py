@@ -31,11 +31,16 @@ class Workspace(Stack):
         self.bench = Bench(self.session)
         self.page = page = ReviewPage(self.session, self.bench)
         self.commands = Commands(self)  # Live on every page. The review page has its own.
+        # Work that leaving would lose. Each is handed the way out, asks the trustee, and takes itself off this list.
+        self.holds: list[Callable[[Callable[[], object]], None]] = []
         self.tabs = named(QTabBar(usesScrollButtons=False), "Pages")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.standing = RichText(wrap=False)
-        self.tools = row()  # For features that belong in the header.
-        self.header = frame("", row(self.tabs, None, self.tools, self.standing, spacing=12))
+        self.tools = row(spacing=12)  # For features that belong in the header.
+        self.tools.setAlignment(Qt.AlignmentFlag.AlignRight)
+        header = row(self.tabs, self.tools, self.standing, spacing=12)
+        header.setStretch(1, 1)
+        self.header = frame("", header)
         self._makers: dict[int, Callable[[], QWidget]] = {}
         self._pages: dict[int, QWidget] = {}
         self.add_page("Review", lambda: page)

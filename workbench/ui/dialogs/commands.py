@@ -32,18 +32,18 @@ def palette(parent: QWidget, tables: Sequence[Commands]) -> None:
 
 
 def keys(parent: QWidget, tables: Sequence[Commands]) -> None:
-    line = Markup('<tr><td width="104" class="strong">{}</td><td>{}</td></tr>')
+    line = Markup('<tr><td width="92" class="strong">{}</td><td>{}</td></tr>')
 
     def section(menu: str) -> Markup:
         commands = (each for _, group in in_order(tables) for each in group.commands if each.menu == menu)
         rows = markup.page(line.format(each.keys_shown, each.title) for each in commands if each.keys)
         return rows and markup.heading(menu) + Markup('<table cellspacing="2">{}</table>').format(rows)
 
-    halves = (("Finding", "Device", "Go"), ("Tools", "View", "Edit", "File", "Help"))
-    texts = [RichText(markup.page(map(section, half))) for half in halves]
+    columns = (("Finding", "Device"), ("Go", "Tools"), ("View", "Edit", "File", "Help"))
+    texts = [RichText(markup.page(map(section, menus))) for menus in columns]
     for text in texts:
         text.setAlignment(Qt.AlignmentFlag.AlignTop)
-    about = RichText(markup.tinted("muted", "No key fires while you type. Enter or Esc leaves a text field."))
-    dialog = Dialog(parent, "Keys", scrolling(row(*texts, spacing=24)), about)
-    dialog.resize(900, 640)
+    about = "No key fires while you type. Enter or Esc leaves a text field. Tab reaches every link and control."
+    dialog = Dialog(parent, "Keys", scrolling(row(*texts, spacing=16)), RichText(markup.tinted("muted", about)))
+    dialog.resize(1220, 660)
     dialog.open()

@@ -38,6 +38,7 @@ def ask(workspace: Workspace) -> None:
     stance = _Choice([*STANCES], STANCES.index(finding.stance))
     method = _Choice([each or "none" for each in METHODS], METHODS.index(finding.method))
     captures = named(QListWidget(), "Captures that it cites")
+    captures.setSpacing(2)
     names = list(dict.fromkeys([*finding.captures, *(capture.id for capture in run.captures)]))
     for name in names:
         QListWidgetItem(name, captures).setCheckState(
@@ -58,6 +59,7 @@ def ask(workspace: Workspace) -> None:
             session.write(f"Correct {finding.address}", lambda pen: [pen.set("correction", item.key, correction)])
 
     dialog.accepted.connect(save)
+    stance.group.button(STANCES.index(finding.stance)).setFocus()
     dialog.open()
 
 

@@ -39,14 +39,17 @@ class Matching(Dialog):
         sides = row(scrolling(self.words), scrolling(self.finding), spacing=10)
         detail = frame("", column(sides, row(self.take, self.other, self.leave, None), spacing=8))
         detail.setFixedHeight(200)
-        super().__init__(
-            workspace, "Match the ballots in prose", row(self.summary, self.all), self._asking, self.list, detail
-        )
+        top = row(self.summary, self.all)
+        top.setStretch(0, 1)
+        super().__init__(workspace, "Match the ballots in prose", top, self._asking, self.list, detail)
+        self.buttons.addButton(self.ok, self.buttons.ButtonRole.RejectRole)  # Or Qt makes it the default again.
         self.ok.setDefault(False)
+        self.ok.setAutoDefault(False)
         self.resize(900, 620)
         self.list.picked.connect(self._show)
         self.list.entered_row.connect(self._accept)
         self.question.followed.connect(lambda said: session.attempt(lambda desk: ballots.answer(desk, *said)))
+        self.question.followed.connect(lambda: self.list.setFocus())
         session.changed.connect(self._fill)
         self._fill()
         self.list.setFocus()

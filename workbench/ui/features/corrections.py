@@ -9,7 +9,7 @@ from workbench.ui.commands import Command
 from workbench.ui.dialogs import correct
 from workbench.ui.kit import markup
 from workbench.ui.kit.dialog import choose_file
-from workbench.ui.kit.widgets import RichText
+from workbench.ui.kit.widgets import RIGHT, RichText
 from workbench.ui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -47,6 +47,7 @@ def install(workspace: Workspace) -> None:
         Command("ballot", "File", "Write a blank ballot…", partial(_blank_ballot, workspace)),
     )
     reminder = RichText(wrap=False)
+    reminder.setAlignment(RIGHT)
     reminder.followed.connect(lambda: workspace.commands.run("match"))
     workspace.tools.addWidget(reminder)
 

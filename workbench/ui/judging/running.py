@@ -5,13 +5,15 @@ from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
+
 from workbench.judging.purse import Sum
 from workbench.judging.runner import Outcome, Progress, perform
 from workbench.operations.judging import Offer
 from workbench.ui.kit import markup
-from workbench.ui.kit.dialog import show_text
+from workbench.ui.kit.dialog import Dialog, show_text
 from workbench.ui.kit.markup import dotted, heading, link, literal, paragraph, tinted
-from workbench.ui.kit.widgets import RichText, set_tip
+from workbench.ui.kit.widgets import RIGHT, RichText, button, set_tip
 from workbench.ui.workspace import Workspace
 
 FAULTS_SHOWN = 100
@@ -31,7 +33,10 @@ class Running(RichText):
         for earlier in workspace.header.findChildren(Running):
             if earlier._account:
                 earlier.deleteLater()
+        self.setAlignment(RIGHT)
         workspace.tools.insertWidget(0, self)
+        self._leave: Callable[[], object] | None = None  # What the trustee is waiting to do.
+        workspace.holds.append(self._ask_before)
         workspace.session.closing.connect(self._tidy)
         self.followed.connect(self.follow)
         self._advance(Progress(0, offer.quote.calls + offer.quote.in_batches, Sum()))
@@ -40,6 +45,36 @@ class Running(RichText):
 
     def _tidy(self) -> None:
         self._scratch.cleanup()
+        self._let_go()
+
+    def _let_go(self) -> None:
+        if self._ask_before in self._workspace.holds:
+            self._workspace.holds.remove(self._ask_before)
+        if leave := self._leave:
+            self._leave = None
+            QTimer.singleShot(0, self._workspace, leave)
+
+    def _ask_before(self, leave: Callable[[], object]) -> None:
+        def wait() -> None:
+            self._leave = leave
+            if self._ask_before in self._workspace.holds:
+                self._stop.touch()
+                self._workspace.session.said.emit("Leaving once the replies on their way are in…")
+            else:  # It ended while the question was up.
+                self._let_go()
+
+        def abandon() -> None:
+            dialog.reject()
+            self._leave = leave
+            self._let_go()
+
+        about = paragraph("Calls to the models are under way.", "strong") + paragraph(
+            "They are paid for even if you leave now. If you wait, nothing more is sent and their replies are kept."
+        )
+        dialog = Dialog(self._workspace, f"{self._name} is running", RichText(about), accept="Wait, then leave")
+        dialog.buttons.addButton(button("Leave now", abandon), dialog.buttons.ButtonRole.DestructiveRole)
+        dialog.accepted.connect(wait)
+        dialog.open()
 
     def _advance(self, step: Progress | Outcome) -> None:
         if isinstance(step, Outcome):
@@ -66,6 +101,7 @@ class Running(RichText):
         set_tip(self, str(outcome))
 
     def _fail(self, error: Exception) -> None:
+        self._leave = None  # Or the window would close on the reason.
         self._tidy()
         self._workspace.session.failed.emit(error)
         self.deleteLater()

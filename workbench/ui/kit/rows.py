@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from workbench.ui.kit import markup, theme
+from workbench.ui.kit.widgets import ENTER, claim_key
 
 T = TypeVar("T")
 Index = QModelIndex | QPersistentModelIndex
@@ -82,9 +83,12 @@ class RowList(QTableView, Generic[T]):
 
     def move_to(self, number: int | None, *, reveal: bool = True) -> None:
         """Make a row the current one, without a signal."""
-        self.setAutoScroll(reveal)
+        self.setAutoScroll(False)
         self.setCurrentIndex(QModelIndex() if number is None else self._model.index(number))
         self.setAutoScroll(True)
+        if reveal and number is not None:  # Even if it was current already, or the rows have only just been filled.
+            self.updateGeometries()
+            self.scrollTo(self.currentIndex())
         self.viewport().update()
 
     def _clicked(self, index: QModelIndex) -> None:
@@ -94,8 +98,18 @@ class RowList(QTableView, Generic[T]):
         if self.current is not None:
             self.entered_row.emit(self.current)
 
+    def take_keys(self) -> None:
+        """Give it the keyboard, at its first row if none is current."""
+        if self.rows and self.current is None:
+            self.move_to(0)
+            self.picked.emit(self.current)
+        self.setFocus()
+
+    def event(self, event: QEvent) -> bool:
+        return claim_key(event, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown) or super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+        if event.key() in (*ENTER, Qt.Key.Key_Space):
             self._enter()
             return
         before = self.currentIndex().row()

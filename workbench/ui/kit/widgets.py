@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from markupsafe import escape
 from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QIcon, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QAction, QIcon, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPixmap, QShowEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -27,6 +27,8 @@ Part = QWidget | QLayout | None  # None is a stretch.
 Margins = tuple[int, int, int, int]
 W = TypeVar("W", bound=QWidget)
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 def _box(direction: QBoxLayout.Direction, parts: tuple[Part, ...], margins: Margins, spacing: int) -> QBoxLayout:
@@ -71,8 +73,17 @@ def frame(style: str, layout: QLayout) -> Panel:
     return result
 
 
+class _Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Qt would hand Enter to the dialog's default button, and not to the one that has the focus."""
+        if event.key() in ENTER and not self.isCheckable():
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def button(text: str, pressed: Callable[[], object], style: str = "") -> QPushButton:
-    result = QPushButton(text.replace("&", "&&"), autoDefault=False)
+    result = _Button(text.replace("&", "&&"), autoDefault=False)
     result.setObjectName(style)
     result.clicked.connect(lambda: pressed())
     return result
@@ -81,6 +92,14 @@ def button(text: str, pressed: Callable[[], object], style: str = "") -> QPushBu
 def set_tip(widget: QWidget, text: str) -> None:
     """Tooltips render anything that looks like HTML, so they are given escaped HTML."""
     widget.setToolTip(f"<qt>{markup.literal(text)}</qt>" if text else "")
+
+
+def claim_key(event: QEvent, *keys: Qt.Key) -> bool:
+    """Whether the event asks if one of these keys may run a command. If so, it is kept for the focused widget."""
+    claimed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and event.key() in keys
+    if claimed:
+        event.accept()
+    return claimed
 
 
 def draw_text(painter: QPainter, box: QRect, text: str, colour: str, size: int = 13, *, strong: bool = False) -> int:
@@ -143,14 +162,26 @@ class IconButton(Tool):
 class Field(QLineEdit):
     """A text field that hands the keyboard back on Enter or Escape, so that single keys work again."""
 
+    down = Signal()  # The arrow key, for a field that stands over a list.
+
     def __init__(self, hint: str, *, clearable: bool = False) -> None:
         super().__init__(placeholderText=hint, clearButtonEnabled=clearable)
         self.setAccessibleName(hint)
+        for clear in self.findChildren(QToolButton):
+            clear.setAccessibleName("Clear")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        for each in self.findChildren(QToolButton):  # Qt makes a nameless button of an icon in the field.
+            each.setAccessibleName(each.accessibleName() or self.accessibleName())
+        super().showEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
-        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in (Qt.Key.Key_Escape, *ENTER):
+            event.setAccepted(not self.window().isModal())  # A dialog closes on it, but a banner must stay.
             self.window().setFocus()
+        elif event.key() == Qt.Key.Key_Down:
+            self.down.emit()
 
 
 class Stack(QStackedWidget):
@@ -187,26 +218,31 @@ class Caption(QLabel):
 
 
 class RichText(QLabel):
-    """Text built with `markup`. A plain string is shown as it is."""
+    """Text built with `markup`. A plain string is shown as it is. Tab stops at each link, and Enter follows it."""
 
     followed = Signal(object)  # The target of a `markup.link`, as a tuple.
 
     def __init__(self, content: str = "", *, wrap: bool = True) -> None:
         super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=wrap)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         if wrap:  # One long word must not widen the panel.
             self.setMinimumWidth(1)
         self.linkActivated.connect(self._follow)
         self.say(content)
 
     def _follow(self, address: str) -> None:
+        if self.hasFocus():  # Or the next Enter would follow it again.
+            self.window().setFocus()
         self.followed.emit(tuple(map(unquote, address.split("/"))))
 
     def say(self, content: str) -> None:
         """QLabel ignores text that it already has, so saying the same again costs little."""
         self._content = escape(content)
         self.setText(f"<style>{markup.stylesheet()}</style><body>{self._content}</body>" if content else "")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if "<a href" in self._content else Qt.FocusPolicy.ClickFocus)
+
+    def event(self, event: QEvent) -> bool:
+        return (self.hasSelectedText() and claim_key(event, *ENTER)) or super().event(event)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:

@@ -49,7 +49,8 @@ class CapturePanel(Panel):
         self._after = actions_after(self._run)
 
     def _crop_button(self) -> Tool:
-        button = Tool("", checkable=True)
+        button = Tool("Crop", checkable=True)
+        button.setObjectName("crop")
         button.setIconSize(QSize(56, 44))
         button.hide()
         button.clicked.connect(lambda: self._show_crop(button))
@@ -64,11 +65,7 @@ class CapturePanel(Panel):
         self.view.showing_crop = False
         self.view.show_screen(shown.image, shown.tree, "" if shown.image_fault else absent)
         self.title.say(capture.id if capture else selection.run.id)
-        faults = (
-            [markup.strong(f"⚠ {capture.integrity.capitalize()}. "), capture.damage]
-            if capture and capture.damaged
-            else []
-        )
+        faults: list[str] = [markup.strong(f"⚠ {capture.damage}.")] if capture and capture.damaged else []
         faults += [" ", shown.image_fault] if shown.image_fault else []
         self.damage.say(markup.page(faults))
         self._callout.setVisible(bool(faults))

@@ -16,7 +16,7 @@ from workbench.ui.kit import markup
 from workbench.ui.kit.dialog import scrolling
 from workbench.ui.kit.markup import dotted, heading, link, literal, paragraph, strong, tinted
 from workbench.ui.kit.theme import VERDICTS
-from workbench.ui.kit.widgets import Panel, RichText, column
+from workbench.ui.kit.widgets import Panel, RichText, column, named
 from workbench.ui.panels.prose import cited_names, prose
 from workbench.ui.ruling import Bench
 from workbench.ui.session import Session
@@ -30,7 +30,7 @@ class Card(Panel):
         self._session, self._bench, self._commands = session, bench, commands
         self.fields, self.votes, self.links = RichText(), RichText(), RichText()
         self._sections, self._ranks = column(), list[int]()
-        self._area = scrolling(self.fields, self._sections, self.votes, self.links)
+        self._area = named(scrolling(self.fields, self._sections, self.votes, self.links), "Finding")
         self.setLayout(column(self._area))
         self.votes.setContentsMargins(0, 14, 0, 0)
         self.links.setContentsMargins(0, 14, 0, 0)
@@ -62,7 +62,7 @@ class Card(Panel):
             self.fields.say(
                 markup.page(
                     [
-                        *_title(self._session, item, self._bench.shows_votes(item)),
+                        *_title(self._session, item, self._bench.shows_votes(item), bool(self._twins(item))),
                         *_labels(item),
                         *_fields(self._session, item.finding),
                     ]
@@ -99,13 +99,16 @@ class Card(Panel):
         if voted and (absent := [ballot.judge for ballot in ballots if ballot.judge not in voted]):
             yield paragraph(f"No vote from {', '.join(absent)}.", "spaced muted small")
 
+    def _twins(self, item: Item) -> list[Item]:
+        twins = (self._session.review.items.get(key) for key in self._bench.twins.get(item.key, ()))
+        return [each for each in twins if each and each.bug_id != item.bug_id]
+
     def _bug(self, item: Item) -> Iterator[Markup]:
         review, family = self._session.review, self._session.review.family(item)
         same = [each for each in review.items.values() if each.bug == item.bug and each is not item] if item.bug else []
         yield heading("Bug", dotted([item.bug, family and f"family {family}"]))
         yield from (paragraph("Same as " + _named(each), "small") for each in same[:12])
-        twins = (review.items.get(key) for key in self._bench.twins.get(item.key, ()))
-        for twin in [each for each in twins if each and each.bug_id != item.bug_id][:2]:
+        for twin in self._twins(item)[:2]:
             yield paragraph(tinted("warning", "Likely twin ") + _named(twin), "small")
         offers = [link("Same bug as…", "command", "same-bug"), link("Same family as…", "command", "same-family")]
         yield paragraph(dotted([*offers, link("History", "command", "history")]), "small")
@@ -115,13 +118,14 @@ def _named(item: Item) -> Markup:
     return link(item.finding.address, "finding", item.key) + f" {item.finding.title}"
 
 
-def _title(session: Session, item: Item, with_votes: bool) -> Iterator[Markup]:
+def _title(session: Session, item: Item, with_votes: bool, has_twin: bool) -> Iterator[Markup]:
     finding = item.finding
     method = finding.method or (tinted("warning", "no method") if finding.stance == "claimed" else "")
     stance = ["missed by every agent"] if item.missed else [finding.stance, method, finding.severity]
     changed = finding != session.review.as_read[item.key]
     correct = link("corrected" if changed else "correct…", "command", "correct")
-    yield paragraph(dotted([strong(finding.address), *stance, correct]), "muted small")
+    twin = link("likely\N{NO-BREAK SPACE}twin…", "command", "same-bug") if has_twin else ""
+    yield paragraph(dotted([strong(finding.address), *stance, correct, twin]), "muted small")
     yield paragraph(literal(finding.title), "title")
     if with_votes and item.votes:
         tally = Counter(vote.vote for vote in item.votes).most_common()
@@ -147,6 +151,8 @@ def _labels(item: Item) -> Iterator[Markup]:
         yield paragraph(literal(ruling.note), "small") if ruling.note else Markup()
     if item.group == "stale":
         yield paragraph("The finding or its evidence has changed since. Rule on it again.", "warning small")
+    elif item.group == "disputed":
+        yield paragraph("Reviewers disagree. A label written now settles it.", "warning small")
 
 
 def _fields(session: Session, finding: Finding) -> Iterator[Markup]:

@@ -24,7 +24,16 @@ class Inspector(ScreenView):
         self.setToolTip(
             "Click an element, and again for the one behind it.\nScroll to zoom. Shift-drag marks a region."
         )
-        selection.element_changed.connect(self.update)
+        selection.element_changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        """An element picked in the tree comes into sight, however far in the screenshot is zoomed."""
+        node = self._selection.node
+        if self.zoom > 1 and node and node.frame and not self.showing_crop:
+            place, room = self.to_widget(node.frame), self.rect().toRectF()
+            if not room.intersects(place):
+                self._pan_to(self.pan + room.center() - place.center())
+        self.update()
 
     def toggle_frames(self) -> None:
         self.frames = not self.frames

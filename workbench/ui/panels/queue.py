@@ -16,10 +16,11 @@ from workbench.review.queue import GROUPS
 from workbench.review.words import shown
 from workbench.ui.kit import theme
 from workbench.ui.kit.rows import RowList
-from workbench.ui.kit.widgets import Caption, Field, IconButton, Panel, column, draw_text, named, row
+from workbench.ui.kit.widgets import Caption, Field, IconButton, Panel, column, draw_text, frame, named, row
 from workbench.ui.ruling import Bench
 from workbench.ui.session import Session
 
+LONGEST_RUN = 16
 HINTS = {
     "stale": "The finding or its evidence has changed since it was labelled.",
     "disputed": "Reviewers disagree. Your label settles it.",
@@ -70,16 +71,19 @@ class QueuePanel(Panel):
         self._kinds = QActionGroup(self)
         self._filter = IconButton("filter", "Show only some findings")
         self._filter.setMenu(self._filter_menu())
-        footer = column(self._summary, self._progress, margins=(12, 6, 12, 10), spacing=2)
+        footer = frame("footer", column(self._summary, self._progress, margins=(12, 4, 12, 9), spacing=2))
         self.setLayout(column(row(self.field, self._filter, margins=(8, 6, 6, 4), spacing=4), self.list, footer))
 
         self.field.textChanged.connect(self._narrow)
+        self.field.returnPressed.connect(self._go_to_match)
+        self.field.down.connect(self.list.take_keys)
         self._kinds.triggered.connect(self._narrow)
         self.list.picked.connect(self._go)
         self.list.clicked.connect(lambda: self._open(self.list.current))
         self.list.entered_row.connect(self._open)
         session.changed.connect(self._outdate)
         session.selection.settled.connect(self._follow)
+        session.reread.connect(self._reveal_again)
         bench.votes_toggled.connect(self._outdate)
         self._followed: tuple[str | None, str] | None = None
 
@@ -102,10 +106,19 @@ class QueuePanel(Panel):
         self._session.listed = partial(filter, passes) if words or title != "All findings" else iter
         self._fill()
 
+    def _go_to_match(self) -> None:
+        listed = [*self._session.listed(self._session.review.sections.listed())]
+        if listed and self._session.selection.key not in listed:
+            self._go(listed[0])
+
     def _outdate(self) -> None:
         """Filling waits for `settled`, so that the next finding is on screen first."""
         self._outdated = True
         self._session.selection.settle_soon()
+
+    def _reveal_again(self) -> None:
+        """The runs that have come in may have pushed the current finding out of sight."""
+        self._followed = None
 
     def _fill(self) -> None:
         review = self._session.review
@@ -117,7 +130,7 @@ class QueuePanel(Panel):
             waiting = [key for group in voted for key in sections.pop(group)]
             sections |= {"waiting": waiting, "done": sections.pop("done")}
         listed = sum(map(len, sections.values()))
-        sections |= {"orphans": [*review.orphans()], "runs": [*review.contest.runs]}
+        sections = {"orphans": [*review.orphans()], **sections, "runs": [*review.contest.runs]}
         rows: list[Row] = []
         heights = {}
         for name, members in sections.items():
@@ -212,12 +225,14 @@ class QueuePanel(Panel):
             title, tags = each.id, [(_sizes(each), "muted")]
             tags = [(f"⚠ {len(each.problems)}", "real"), *tags] if each.problems else tags
         else:
-            title, tags = each.finding.title, [(each.finding.address, "muted"), *self._tags(each)]
+            # Only a run's name is cut, since the number is what tells its findings apart.
+            run, slash, number = each.finding.address.rpartition("/")
+            run = run if len(run) <= LONGEST_RUN else f"{run[: LONGEST_RUN - 6]}…{run[-5:]}"
+            title, tags = each.finding.title, [(run + slash + number, "muted"), *self._tags(each)]
         draw_text(painter, box.adjusted(0, 4, 0, -22), title, "text")
         below = box.adjusted(0, 22, 0, -5)
-        for number, (text, colour) in enumerate(tags):
-            room = below.adjusted(0, 0, -below.width() // 3, 0) if number == 0 and len(tags) > 1 else below
-            below.setLeft(below.left() + draw_text(painter, room, text, colour, 11) + 8)
+        for text, colour in tags:
+            below.setLeft(below.left() + draw_text(painter, below, text, colour, 11) + 8)
 
 
 def _sizes(run: Run) -> str:

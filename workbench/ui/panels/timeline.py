@@ -41,6 +41,7 @@ class Timeline(Panel):
             Command("previous", "Go", "Previous capture", lambda: step(-1), "Left", repeats=True),
             Command("first", "Go", "First capture", lambda: go(0), "Shift+Left"),
             Command("last", "Go", "Last capture", lambda: go(len(self._selection.run.captures)), "Shift+Right"),
+            Command("cited", "Go", "Next capture that the finding cites", self._go_to_cited, "I", self._cited),
             Command("play", "Go", "Play or pause the run", lambda: self._play(not self._player.isActive()), "P"),
         )
         self._button = IconButton.of("play", commands["play"])
@@ -63,11 +64,23 @@ class Timeline(Panel):
 
         self.axis = Axis(self._session, self.lanes)
         self._below.addWidget(self.axis)
+        self._show()
+
+    def _cited(self) -> list[str]:
+        item = self._selection.item
+        return [each.id for each in self._session.review.captures(item.finding)] if item else []
+
+    def _go_to_cited(self) -> None:
+        cited, capture = self._cited(), self._selection.capture
+        after = cited.index(capture.id) + 1 if capture and capture.id in cited else 0
+        self._selection.go(self._selection.run.id, cited[after % len(cited)])
 
     def _show(self) -> None:
         run = self._selection.run
         self.place.say(f"{self._selection.index + 1:,} of {len(run.captures):,} · {run.id}" if run.captures else run.id)
         self.order.say(ORDERS[run.order] if run.captures else "No captures")
+        if self.axis:
+            self.axis.setVisible(bool(run.captures))
 
     def _at_end(self) -> bool:
         return self._selection.index >= len(self._selection.run.captures) - 1

@@ -75,6 +75,7 @@ class TreePanel(Panel):
         self.setLayout(self._layout)
 
         self.field.textChanged.connect(self._fill)
+        self.field.down.connect(self.list.take_keys)
         self.list.picked.connect(lambda line: self._selection.pick(line.element))
         self.list.clicked.connect(self._clicked)
         self.list.entered_row.connect(self._collapse)

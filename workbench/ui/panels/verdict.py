@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QLabel, QMenu, QPushButton
 
 from workbench.evidence.models import Verdict
+from workbench.review.items import Item
 from workbench.review.statements import Reason, Severity
 from workbench.review.words import shown
 from workbench.ui.commands import Command, Commands
@@ -16,7 +17,7 @@ from workbench.ui.kit.widgets import Field, Panel, RichText, Tool, button, colum
 from workbench.ui.ruling import Bench
 from workbench.ui.session import Session
 
-LONGEST_QUESTION = 170
+FOLDED, UNFOLDED = 170, 1200  # Characters of the question. More would push the verdicts out of a small window.
 
 
 class VerdictPanel(Panel):
@@ -24,6 +25,7 @@ class VerdictPanel(Panel):
         super().__init__("footer")
         self._selection, self._bench = session.selection, bench
         self.question = RichText()
+        self._unfolded: str | None = None  # The finding whose long question is shown whole.
         self.buttons = {verdict: self._button(verdict, key) for key, verdict in enumerate(get_args(Verdict), 1)}
         self.note = Field("Note (N)")
         self.severity = self._chooser("severity", get_args(Severity), "For a real bug")
@@ -39,6 +41,7 @@ class VerdictPanel(Panel):
             Command("reason", "Finding", "Choose why it is not a bug", self.reason.showMenu, "Y", has_finding),
             Command("mark", "Finding", "Mark the picked element or region", bench.mark, "M", has_finding),
         )
+        self.question.followed.connect(self._fold)
         self.note.textEdited.connect(lambda text: bench.draft(note=text))
         self.note.editingFinished.connect(bench.amend)
         self.spot.clicked.connect(bench.mark)
@@ -73,14 +76,29 @@ class VerdictPanel(Panel):
         self._bench.draft(**{name: choice})
         self._bench.amend()
 
+    def _fold(self) -> None:
+        self._unfolded = None if self._unfolded == self._selection.key else self._selection.key
+        self._show()
+
+    def _claim(self, item: Item) -> str:
+        finding = item.finding
+        # What a report expected to see is the opposite of its claim.
+        claim = finding.title if finding.hypothesis.startswith("Expected: ") else finding.hypothesis or finding.title
+        claim = " ".join(claim.split())
+        if len(claim) <= FOLDED:
+            return claim
+        unfolded = self._unfolded == item.key
+        length = UNFOLDED if unfolded else FOLDED
+        cut = claim if len(claim) <= length else f"{claim[:length].rstrip()}…"
+        return f"{cut} " + markup.link("less" if unfolded else "more", "fold")
+
     def _show(self) -> None:
         item, details = self._selection.item, self._bench.details
         self.setVisible(item is not None)
         if item is None:
             return
-        claim = " ".join((item.finding.hypothesis or item.finding.title).split())
-        claim = claim if len(claim) <= LONGEST_QUESTION else f"{claim[:LONGEST_QUESTION].rstrip()}…"
-        self.question.say(markup.paragraph(markup.tinted("muted", "Is this a bug in the app? ") + claim, "small"))
+        question = markup.tinted("muted", "Is this a bug in the app? ") + self._claim(item)
+        self.question.say(markup.paragraph(question, "small"))
         own = self._bench.own_label
         for verdict, each in self.buttons.items():
             each.setChecked(own is not None and own.verdict == verdict)
