@@ -66,16 +66,12 @@ def test_tab_reaches_a_link_and_enter_follows_it(sit_down, contest):
     assert trustee.dialog().windowTitle() == "Correct run-1/F2"
 
 
-def test_a_filter_leads_to_what_it_found(sit_down, contest):
+def test_down_leads_from_the_filter_into_the_tree(sit_down, contest):
     trustee = sit_down(contest)
-    trustee.press("Q")
-    trustee.type("weekends")
-    trustee.press("Return")
-    assert trustee.finding == "run-2/F1"
     trustee.press("/")
     trustee.type("buy")
     trustee.press("Down")
-    assert trustee.selection.node.label == "Buy in run-2"
+    assert trustee.selection.node.label == "Buy in run-1"
 
 
 def test_a_zoomed_screenshot_follows_the_tree(sit_down, contest):

@@ -21,7 +21,6 @@ class Dialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(460)
         self.buttons = QDialogButtonBox()
         self.ok = self.buttons.addButton(accept or "Close", QDialogButtonBox.ButtonRole.AcceptRole)
         self.ok.setDefault(True)
@@ -29,12 +28,14 @@ class Dialog(QDialog):
             self.buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
-        self.setLayout(column(*parts, self.buttons, margins=(18, 16, 18, 14), spacing=10))
+        layout = column(*parts, self.buttons, margins=(18, 16, 18, 14), spacing=10)
+        layout.addStrut(424)  # A minimum width on the dialog would let wider parts be cut.
+        self.setLayout(layout)
 
 
 def scrolling(*parts: Part) -> QScrollArea:
     """A column on the panel's colour that scrolls when it is too long."""
-    area = QScrollArea(widgetResizable=True)
+    area = named(QScrollArea(widgetResizable=True), "Details")
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(frame("sheet", column(*parts, None, margins=(14, 10, 14, 14))))
     return area
@@ -66,7 +67,7 @@ class Picker(Dialog, Generic[T]):
         self._choices = [(describe(choice).casefold(), choice) for choice in choices]
         self.field = named(QLineEdit(placeholderText="Type to narrow the list"), title)
         self.list = RowList(title, height, paint, describe)
-        self.list.empty = "Nothing matches."
+        self.list.empty = "Nothing matches." if choices else "There are none yet."
         super().__init__(parent, title, *([RichText(about)] if about else []), self.field, self.list, accept=accept)
         self.resize(600, 460)
         self.field.textChanged.connect(self._narrow)
