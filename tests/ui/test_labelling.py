@@ -187,3 +187,12 @@ def test_long_work_can_be_cancelled(sit_down, contest):
     trustee.window.status.facts.linkActivated.emit("cancel")
     trustee.wait(lambda: trustee.session.jobs.idle)
     assert (heard, "Waiting" in trustee.reads(trustee.window.status)) == ([], False)
+
+
+def test_a_twin_that_is_another_bug_is_no_longer_offered_or_counted(sit_down, contest, cli):
+    trustee = sit_down(contest)
+    review = trustee.session.review
+    trustee.selection.go_to_finding(review.find("run-1/F1").key)
+    assert "1 pair of likely twins" in cli("score", contest).output
+    trustee.page.card.links.linkActivated.emit(f"distinct/{review.find('run-2/F2').key}")
+    assert "twin" not in trustee.reads(trustee.page.card) + cli("score", contest).output

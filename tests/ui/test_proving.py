@@ -84,7 +84,7 @@ def test_a_proof_is_not_kept_for_another_runs_finding(sit_down, sample):
     trustee.press("R")
     panel_reads(trustee, "Same as briefing")
     go(trustee, "run-6/F2")
-    trustee.press("Return")
+    trustee.press("Shift+L", "Return")
     trustee.wait(lambda: "Replay run-6 first" in trustee.reads())
     assert not trustee.selection.item.proofs
 

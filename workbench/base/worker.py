@@ -36,9 +36,15 @@ def receive(pipe: Connection) -> Any:
     return pickle.load(_Yielding(pipe.recv_bytes()))
 
 
+def _unwind(*_: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    raise SystemExit
+
+
 def serve(pipe: Connection) -> None:
     os.nice(5)  # Below the window, but not so low that a busy machine starves it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in the terminal is for the window, which ends us.
+    signal.signal(signal.SIGTERM, _unwind)
     with contextlib.suppress(EOFError, BrokenPipeError, ConnectionResetError):  # The window has gone.
         work, arguments = pipe.recv()
         try:
@@ -51,3 +57,5 @@ def serve(pipe: Connection) -> None:
         except Exception as error:
             error.add_note(traceback.format_exc())
             pipe.send(("failed", error))
+        finally:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -29,7 +29,7 @@ class Job:
     def cancel(self) -> None:
         self.cancelled = True
         if self.process:
-            self.process.kill()
+            self.process.terminate()
 
 
 class Jobs(QObject):
@@ -103,6 +103,8 @@ class Jobs(QObject):
             except Exception as error:
                 self._arrived.emit((job, listeners["failed"], error, True))
         if job.process:
+            process.terminate()
+            process.join(1)  # For it to remove any half-written file.
             process.kill()
             process.join()
         self._arrived.emit((job, None, None, True))

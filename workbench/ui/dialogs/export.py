@@ -42,6 +42,8 @@ def ask(workspace: Workspace) -> None:
     summary = f"{counted(labels, 'label')} on {counted(len(items), 'finding')}"
     about = RichText(markup.strong(summary) + (f", {unproven} of them unproven." if unproven else "."))
     provisional = QCheckBox(f"Add the panel’s {counted(waiting, 'unanimous vote')}, marked as provisional")
+    if not waiting:
+        provisional.hide()
     sealed = not session.review.unblinded(session.desk.reviewer)
     identities = QCheckBox("Say who made each run" + ". This unblinds you, for good." * sealed)
     choices = {form: QRadioButton(name) for form, (name, _, _) in CHOICES.items()}

@@ -73,6 +73,7 @@ def _ask_to_unblind(workspace: Workspace) -> None:
         session.failed.emit(error)
         return
     dialog = Dialog(workspace, "Unblind", RichText(UNBLINDING), accept="Unblind")
+    dialog.buttons.buttons()[-1].setFocus()  # Cancel, since a stray Enter could never be taken back.
     dialog.accepted.connect(lambda: session.attempt(scoring.unblind))
     dialog.open()
 

@@ -54,6 +54,8 @@ class Remote(QObject):
         view.moved.connect(self._when_idle)
         view.mode_changed.connect(self.show)
         self.selection.settled.connect(self._when_idle)
+        self._run = self.selection.run.id
+        self.selection.finding_changed.connect(self._step_aside)
         self.session.closing.connect(self.disconnect_device)
         self._poll = QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._glance)
@@ -67,6 +69,12 @@ class Remote(QObject):
         self.view.set_mode()
         if live:
             self.view.setFocus()
+
+    def _step_aside(self) -> None:
+        """One run's live screen beside another's finding would invite keeping it as that finding's proof."""
+        before, self._run = self._run, self.selection.run.id
+        if before != self._run and self.in_sight and not self.doing:
+            self.reveal(False)
 
     def connected(self, then: Callable[[], object]) -> None:
         """Go on once there is a device: the one in use, the practice simulator, the last one, or one that is chosen."""
@@ -269,8 +277,9 @@ class Remote(QObject):
         elif found and capture and not self.view.dragging:
             lead, colour = ("? Looks like", "warning") if found.by_look else RESULTS[found.result]
             title = f"{lead} {capture.id}"
-            diverged = panel.track.results.get((self.selection.run.id, capture.id)) == "not-reached"
-            colour = "text" if found.result == "not-reached" and not diverged else colour
+            replayed = panel.track.results.get((self.selection.run.id, capture.id))
+            if found.result == "not-reached" and replayed != "not-reached":  # The trustee's doing, and no failure.
+                title, colour = f"Moved on from {capture.id}" if replayed else title, "text"
         panel.title.say(title, colour)
         words = found.words if found and self.shows_difference else ()
         more = [f"and {len(words) - 3} more"] if len(words) > 4 else list(words[3:])

@@ -51,6 +51,8 @@ class Card(Panel):
                 selection.go(selection.run.id, capture)
             case ("finding", key):
                 selection.go_to_finding(key)
+            case ("distinct", other) if own := selection.key:
+                self._session.write("Tell two findings apart", lambda pen: [pen.not_same_bug(own, other)])
             case ("command", name):
                 self._commands.run(name)
 
@@ -100,8 +102,9 @@ class Card(Panel):
             yield paragraph(f"No vote from {', '.join(absent)}.", "spaced muted small")
 
     def _twins(self, item: Item) -> list[Item]:
+        told_apart = self._session.review.told_apart
         twins = (self._session.review.items.get(key) for key in self._bench.twins.get(item.key, ()))
-        return [each for each in twins if each and each.bug_id != item.bug_id]
+        return [each for each in twins if each and each.bug_id != item.bug_id and not told_apart(item.key, each.key)]
 
     def _bug(self, item: Item) -> Iterator[Markup]:
         review, family = self._session.review, self._session.review.family(item)
@@ -109,7 +112,10 @@ class Card(Panel):
         yield heading("Bug", dotted([item.bug, family and f"family {family}"]))
         yield from (paragraph("Same as " + _named(each), "small") for each in same[:12])
         for twin in self._twins(item)[:2]:
-            yield paragraph(tinted("warning", "Likely twin ") + _named(twin), "small")
+            yield paragraph(
+                tinted("warning", "Likely twin ") + dotted([_named(twin), link("not the same", "distinct", twin.key)]),
+                "small",
+            )
         offers = [link("Same bug as…", "command", "same-bug"), link("Same family as…", "command", "same-family")]
         yield paragraph(dotted([*offers, link("History", "command", "history")]), "small")
 

@@ -31,6 +31,7 @@ class LogPanel(QPlainTextEdit):
         self._followed: object = None
         self.setFont(theme.fixed_font())
         self.setMouseTracking(True)
+        self.setTextInteractionFlags(self.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard)
         self.document().setDocumentMargin(12)
         self.verticalScrollBar().valueChanged.connect(self._decorate)
         self._selection.settled.connect(self._follow)
