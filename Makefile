@@ -2,6 +2,8 @@
 PYTHON ?= $(shell for p in python3 python3.14 python3.13 python3.12 python3.11; do \
 	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/bin
+# pip does not do this for an editable install, and without it a launch takes half as long again.
+COMPILE := $(BIN)/python -m compileall -q workbench
 ifeq ($(shell uname),Linux)
 SCREEN := QT_QPA_PLATFORM=xcb xvfb-run -a -s "-screen 0 1600x1000x24"
 endif
@@ -20,6 +22,7 @@ test: lint
 # Linux only: both viewers are timed on a virtual X screen.
 bench: .venv/bench.stamp
 	@sh packaging/system-packages.sh test
+	@$(COMPILE)
 	$(BIN)/python -m benchmarks.side_by_side
 	$(SCREEN) $(BIN)/python -m benchmarks.scale
 
@@ -41,8 +44,10 @@ $(BIN)/pip:
 
 .venv/run.stamp: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -q -e .
+	@$(COMPILE)
 	@touch $@
 
 .venv/%.stamp: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -q -e ".[$*]"
+	@$(COMPILE)
 	@touch $@ .venv/run.stamp

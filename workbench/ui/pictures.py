@@ -34,7 +34,7 @@ def _usable_tree(file: Path) -> Tree:
     return tree
 
 
-@functools.lru_cache(maxsize=5)
+@functools.lru_cache(maxsize=6)
 def load(folder: str, image_name: str | None, tree_name: str | None) -> Shown:
     image, tree, image_fault, tree_fault = None, None, "", ""
     try:

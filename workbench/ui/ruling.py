@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from workbench.base import settings
 from workbench.evidence.models import Verdict
@@ -108,7 +108,8 @@ class Bench(QObject):
             desk.label(item.key, Ruling(verdict, **asdict(details), votes_shown=seen))
             self.drafts.pop(item.key, None)
             remark = ", unproven" if desk.review.items[item.key].basis == "unproven" else ""
-            ending = " That was the last one in the list." if advance and not self.walk.advance() else ""
+            with QSignalBlocker(self):  # The card is drawn once, when the write is announced.
+                ending = " That was the last one in the list." if advance and not self.walk.advance() else ""
             self._session.said.emit(f"{item.finding.address}: {shown(verdict).lower()}{remark}. Saved.{ending}")
 
         self._session.attempt(label)

@@ -1,11 +1,11 @@
 """Where the trustee is: the run, the capture, the finding and the element. Panels watch this."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.evidence.models import Capture
+from workbench.evidence.models import Capture, Run
 from workbench.evidence.screen import Node, Rect
 from workbench.review.items import Item
 from workbench.review.review import Review
@@ -118,5 +118,9 @@ class Selection(QObject):
 
     def _settle(self) -> None:
         self.settled.emit()
-        for capture in self.run.captures[max(self.index - 1, 0) : self.index + 2]:
-            self._jobs.wait(partial(pictures.load, self.run.folder, capture.image, capture.tree))
+        self.prepare(self.run, self.run.captures[max(self.index - 1, 0) : self.index + 2])
+
+    def prepare(self, run: Run, captures: Iterable[Capture]) -> None:
+        """Load captures that are likely to be shown next."""
+        for capture in captures:
+            self._jobs.wait(partial(pictures.load, run.folder, capture.image, capture.tree))

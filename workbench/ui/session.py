@@ -20,6 +20,7 @@ from workbench.ui.jobs import Job, Jobs, Listener
 from workbench.ui.selection import Selection
 
 POLL_MS = 2000
+CHECKED_AT_ONCE = 30_000  # Files. Those that findings cite are always checked, as they are read.
 BACKUP_MS = 60_000  # After a write.
 
 
@@ -42,7 +43,8 @@ class Session(QObject):
         self.listed: Callable[[Iterable[str]], Iterable[str]] = iter  # The keys that pass the queue's filter.
         self.taggers: list[Callable[[Item], list[tuple[str, str]]]] = []  # More (words, colour) for queue rows.
         self.tasks: dict[Job, str] = {}  # What each `long_job` is doing.
-        self._reading: Job | None = None
+        self._reading, self._checker = Job(), Job()
+        self._checked, self._checking = set[str](), set[str]()
         self._poll = QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._look_at_store)
         self._looking = False
@@ -59,9 +61,9 @@ class Session(QObject):
     def start(self) -> None:
         """Begin what can wait until the first capture is on screen."""
         self._poll.start()
-        if self.review.contest.complete:
-            self._check()
-        else:
+        self.selection.run_changed.connect(self._check)
+        self._check()
+        if not self.review.contest.complete:
             self.reload()
 
     def whole(self) -> bool:
@@ -168,6 +170,8 @@ class Session(QObject):
 
         def adopt(review: Review) -> None:
             self.desk.adopt(review)
+            self._checked, self._checking = set(), set()
+            self.busy.emit("")
             self._look_at_store()
             gc.freeze()  # A full collection of a large contest would hold the window for several frames.
             pictures.load.cache_clear()
@@ -175,28 +179,34 @@ class Session(QObject):
             self.reread.emit()
             self._check()
 
-        self._in_background(read_runs, self.path, progress=take, done=join)
+        self._reading.cancel()
+        self._reading = self.jobs.compute(read_runs, self.path, progress=take, done=join, failed=self._fail)
 
     def _check(self) -> None:
-        """Verify every file, the run in sight first."""
+        """Verify the files: of every run, the one in sight first, or in a huge contest of each run as it is visited."""
+        sources, seen = self.review.contest.layout.runs, self.selection.run.id
+        everything = self.review.contest.complete and sum(source.files for source in sources) <= CHECKED_AT_ONCE
+        runs = [run for run in sources if run.id not in self._checked and (everything or run.id == seen)]
+        if not runs or not self._checking.isdisjoint(run.id for run in runs):
+            return
+        self._checking = {run.id for run in runs}
 
         def take(run: Run) -> None:
+            self._checked.add(run.id)
             self.review.checked(run)
             if run.id == self.selection.run.id or run.problems:
                 self._announce()
 
         self.busy.emit("Checking the files…")
-        runs = sorted(self.review.contest.layout.runs, key=lambda run: run.id != self.selection.run.id)
-        self._in_background(check_runs, runs, progress=take, done=lambda _: self.busy.emit(""))
+        self._checker.cancel()
+        runs.sort(key=lambda run: run.id != seen)
+        self._checker = self.jobs.compute(
+            check_runs, runs, progress=take, done=lambda _: self.busy.emit(""), failed=self._fail
+        )
 
-    def _in_background(self, work: Callable[..., object], argument: object, **listeners: Callable[..., object]) -> None:
-        def fail(error: Exception) -> None:
-            self.busy.emit("")
-            self.failed.emit(error)
-
-        if self._reading:
-            self._reading.cancel()
-        self._reading = self.jobs.compute(work, argument, failed=fail, **listeners)
+    def _fail(self, error: Exception) -> None:
+        self.busy.emit("")
+        self.failed.emit(error)
 
     def close(self) -> None:
         waiting = QEventLoop()

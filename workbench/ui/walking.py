@@ -11,6 +11,15 @@ class Walk:
         self._session, self._selection = session, session.selection
         self._offered: str | None = None
         self._skipped: set[str] = set()
+        self._selection.settled.connect(self._look_ahead)
+
+    def _look_ahead(self) -> None:
+        """Have the likeliest next finding's capture ready."""
+        review = self._session.review
+        waiting = (key for key in review.sections.waiting() if key != self._selection.key and key not in self._skipped)
+        if key := next(waiting, None):
+            finding = review.items[key].finding
+            self._selection.prepare(review.runs[finding.run], review.captures(finding)[:1])
 
     def about_to_label(self, item: Item) -> None:
         """Call it first, since a label can reorder the queue."""

@@ -44,7 +44,7 @@ class CapturePanel(Panel):
         )
         selection.capture_changed.connect(self._show)
         session.changed.connect(view.update)
-        selection.finding_changed.connect(view.update)
+        selection.finding_changed.connect(view.repaint)  # At once: the card takes a few milliseconds to lay out.
         self._run = selection.run
         self._after = actions_after(self._run)
 
