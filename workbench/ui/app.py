@@ -39,6 +39,7 @@ def start(path: Path | None, url: str | None) -> tuple[QApplication, Window]:
         window.refuse(path, error)
     window.show()
     gc.freeze()  # What is here now stays, and a full collection of it would cost several frames.
+    gc.enable()
     sys.setswitchinterval(0.001)  # So that an import on a thread hands back to the UI thread promptly.
     return app, window
 

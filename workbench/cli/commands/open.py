@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from pathlib import Path
@@ -18,6 +19,7 @@ def command(path: Path | None, db: str | None) -> None:
     # Without a display, Qt aborts the process.
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise WorkbenchError("The window needs a display. `workbench --help` lists the commands that work without one.")
+    gc.disable()  # Until the window is up: launch makes no garbage, and looking for some is a tenth of it.
     from workbench.ui.app import run
 
     run(path, db)
