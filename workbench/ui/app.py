@@ -38,10 +38,17 @@ def start(path: Path | None, url: str | None) -> tuple[QApplication, Window]:
         window.welcome()
         window.refuse(path, error)
     window.show()
-    gc.freeze()  # What is here now stays, and a full collection of it would cost several frames.
+    gc.freeze()
+    gc.callbacks.append(_set_survivors_aside)
     gc.enable()
     sys.setswitchinterval(0.001)  # So that an import on a thread hands back to the UI thread promptly.
     return app, window
+
+
+def _set_survivors_aside(phase: str, collection: dict[str, int]) -> None:
+    """Looking through the libraries and the contest again at each full collection would cost several frames."""
+    if phase == "stop" and collection["generation"] == 2:
+        gc.freeze()
 
 
 def run(path: Path | None, url: str | None) -> None:

@@ -173,7 +173,6 @@ class Session(QObject):
             self._checked, self._checking = set(), set()
             self.busy.emit("")
             self._look_at_store()
-            gc.freeze()  # A full collection of a large contest would hold the window for several frames.
             pictures.load.cache_clear()
             self._announce()
             self.reread.emit()
@@ -220,3 +219,4 @@ class Session(QObject):
         self.selection.close()
         self.jobs.close()
         self.desk.close()
+        gc.unfreeze()  # So that this contest can be collected. See `app._set_survivors_aside`.

@@ -1,7 +1,8 @@
 """Warnings on the card, in the queue, on the timeline, over the screenshot and in a list."""
 
-from collections import Counter
+from collections.abc import Iterator
 
+from workbench.audit.warning import AuditWarning
 from workbench.evidence.models import Run
 from workbench.operations.warnings import Entry
 from workbench.review.items import Item
@@ -11,7 +12,7 @@ from workbench.ui.auditing.notes import Notes, dismiss, make_finding
 from workbench.ui.auditing.overlay import Overlay
 from workbench.ui.commands import Command
 from workbench.ui.digging.tools import back_to_card
-from workbench.ui.panels.lanes import Lane, Mark
+from workbench.ui.panels.lanes import Lane, Mark, side_by_side
 from workbench.ui.workspace import Workspace
 
 
@@ -29,17 +30,19 @@ def install(workspace: Workspace) -> None:
     def tags(item: Item) -> list[tuple[str, str]]:
         return [(f"⚠ {len(found)}", "warning")] if (found := auditor.of_finding.get(item.key)) else []
 
-    def marks(run: Run) -> list[Mark]:
-        found, crowd = [], Counter[int]()
+    def sightings(run: Run) -> Iterator[tuple[str, tuple[Entry, AuditWarning]]]:
         for entry in auditor.of_run.get(run.id, ()) if run.captures else ():
             warning = next(each for each in entry.sightings if each.run == run.id)
             item = session.review.items.get(entry.key or "")
-            capture = warning.capture or next(iter(item.finding.captures if item else ()), "")
-            index = session.review.position(run.id, capture) or 0
-            place = index + min(crowd[index] * 0.12, 0.9)
-            found.append(Mark(place, f"{warning.headline}: {entry.message}", "warning", item.key if item else None))
-            crowd[index] += 1
-        return found
+            cited = item.finding.captures if item else ()
+            yield warning.capture or (cited[0] if cited else run.captures[0].id), (entry, warning)
+
+    def marks(run: Run) -> list[Mark]:
+        items = session.review.items
+        return [
+            Mark(place, f"{warning.headline}: {entry.message}", "warning", entry.key if entry.key in items else None)
+            for place, (entry, warning) in side_by_side(session.review, run, sightings(run))
+        ]
 
     def show() -> None:
         notes.show_entries(on_card())

@@ -1,13 +1,18 @@
 """What the timeline's lanes hold, as plain values."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from workbench.evidence.models import Run
 from workbench.evidence.steps import actions_after
 from workbench.review.review import Review
 from workbench.ui.kit import theme
+
+T = TypeVar("T")
+ABREAST = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,17 +49,20 @@ def action_marks(run: Run) -> list[Mark]:
     ]
 
 
+def side_by_side(review: Review, run: Run, things: Iterable[tuple[str, T]]) -> Iterator[tuple[float, T]]:
+    """A place for each thing at its capture. Past the few that fit there, they would only hide one another."""
+    crowd = Counter[str]()
+    for capture, thing in things:
+        if crowd[capture] < ABREAST and (index := review.position(run.id, capture)) is not None:
+            yield index + crowd[capture] / ABREAST, thing
+            crowd[capture] += 1
+
+
 def finding_marks(review: Review, run: Run) -> list[Mark]:
-    """Each at its first cited capture. Those that share one stand side by side."""
-    marks, crowd = [], dict[int, int]()
-    for item in review.items_of(run.id):
-        finding = item.finding
-        if finding.captures:
-            index = review.position(run.id, finding.captures[0])
-            if index is not None:
-                crowd[index] = crowd.get(index, -1) + 1
-                colour = theme.VERDICTS[item.label.ruling.verdict][1] if item.label else "accent"
-                marks.append(
-                    Mark(index + min(crowd[index] * 0.12, 0.9), f"{finding.id}: {finding.title}", colour, item.key)
-                )
-    return marks
+    """Each at its first cited capture."""
+    citing = ((item.finding.captures[0], item) for item in review.items_of(run.id) if item.finding.captures)
+    return [
+        Mark(place, f"{item.finding.id}: {item.finding.title}", colour, item.key)
+        for place, item in side_by_side(review, run, citing)
+        for colour in [theme.VERDICTS[item.label.ruling.verdict][1] if item.label else "accent"]
+    ]

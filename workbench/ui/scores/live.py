@@ -105,7 +105,7 @@ class LivePage(QWidget):
             self._workspace.page.commands.run(name)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._compute()
+        self._later.start()  # Not at once: building the page has already taken its share of the thread.
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._later.stop()
