@@ -41,6 +41,8 @@ def main() -> None:
 
     window.workspace.ready.connect(clock.start)
     window.workspace.ready.connect(ticks.clear)
+    session = window.workspace.session
+    session.selection.go_to_finding(session.review.items_of("run-5")[0].key)  # Where the inputs are large.
     stalls = {}
     for task, keys in TASKS.items():
         until_idle()

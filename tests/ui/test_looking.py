@@ -155,3 +155,12 @@ def test_real_ios_screens_come_in_order(sit_down, shared):
     trustee.press("Shift+Left")
     trustee.click(trustee.page.capture.view, 38, 84)
     assert trustee.selection.node.label == "Back"
+
+
+def test_a_long_log_arrives_whole_and_at_the_finding(sit_down, run):
+    write_log(run, "Nothing to see 🐞 here.\n\n" * 20_000, entry(1, "Wrong price", "home"))
+    trustee = sit_down(run)
+    log = trustee.page.log
+    trustee.press("L")
+    trustee.wait(lambda: log.toPlainText().strip() == (run / "log.md").read_text(encoding="utf-8").strip())
+    assert log.viewport().rect().contains(log.cursorRect(log.document().find("home.png")))

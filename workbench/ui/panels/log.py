@@ -12,6 +12,8 @@ from workbench.evidence.models import Log, Mention
 from workbench.ui.kit import theme
 from workbench.ui.session import Session
 
+AT_A_TIME = 200_000  # Characters.
+
 
 class LogPanel(QPlainTextEdit):
     """Several logs are shown one after another. Only what is in sight is ever decorated."""
@@ -26,7 +28,9 @@ class LogPanel(QPlainTextEdit):
         self._starts: dict[str, int] = {}  # Where each log begins in the text.
         self._mentions: list[Mention] = []
         self._wide: list[int] = []  # Offsets of characters that Qt counts as two.
-        self._text = ""
+        self._loading: tuple[Log, ...] = ()
+        self._text, self._poured = "", 0
+        self.setUndoRedoEnabled(False)
         self._cited: list[Citation] = []  # Those in sight.
         self._followed: object = None
         self.setFont(theme.fixed_font())
@@ -53,13 +57,28 @@ class LogPanel(QPlainTextEdit):
             self._mentions += (Mention(base + each.start, base + each.end, each.capture) for each in log.mentions)
             text += f"{log.text}\n"
         self._wide = [match.start() for match in re.finditer("[\U00010000-\U0010ffff]", text)]
-        self._text = text
-        self.setPlainText(text)
-        self._logs = logs  # Last: setting the text scrolls, and to decorate one that is half set can crash Qt.
+        self._text, self._loading, self._poured = text, logs, 0
+        self._logs = ()  # Until all the text is in: to decorate one that is half set can crash Qt.
+        self.setExtraSelections([])
+        self.clear()
+
+    def _pour(self) -> None:
+        """A long log goes in a part at a time, so that the window keeps answering."""
+        cursor = QTextCursor(self.document())
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        cursor.insertText(self._text[self._poured : self._poured + AT_A_TIME])
+        self._poured += AT_A_TIME
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+        if self._poured >= len(self._text):
+            self._logs = self._loading
+        else:
+            self._selection.settle_soon()
 
     def reveal(self, path: str, line: int) -> None:
         """Select a line of one of the run's logs."""
         self._follow()
+        while self._logs is not self._loading:
+            self._pour()
         if path in self._starts:
             first = self.document().findBlock(self._position(self._starts[path])).blockNumber()
             cursor = QTextCursor(self.document().findBlockByNumber(first + line - 1))
@@ -83,8 +102,12 @@ class LogPanel(QPlainTextEdit):
         selection = self._selection
         if not self.isVisible():
             return
-        if selection.run.logs is not self._logs:
+        if selection.run.logs is not self._loading:
             self._load()
+        if self._logs is not self._loading:
+            self._pour()
+        if self._logs is not self._loading:
+            return
         capture, span = selection.capture.id if selection.capture else "", self._finding_span()
         before, self._followed = self._followed, (selection.run.id, selection.key, capture)
         if before != self._followed:

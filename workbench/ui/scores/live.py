@@ -105,7 +105,11 @@ class LivePage(QWidget):
             self._workspace.page.commands.run(name)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._later.start()  # Not at once: building the page has already taken its share of the thread.
+        if self._allowed:  # What is on the page may no longer be allowed.
+            self._compute()
+        else:  # Building the page has already taken its share of the thread.
+            self._wait("Working out the figures…")
+            self._later.start()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._later.stop()
