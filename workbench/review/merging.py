@@ -180,7 +180,7 @@ class _Merging:
         return False
 
     def _exported_key(self, record: Record | Linked) -> str:
-        """Rule 8 across stores: by key, by fingerprint, by a unique title, and else an orphan. Never by address."""
+        """A label from another store goes by key, by fingerprint, by a unique title, or else is an orphan."""
         review, run = self._review, _run_of(record)
         if record.key in review.items or any(each.kind == "addition" for each in record.related):
             return record.key
