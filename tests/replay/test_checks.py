@@ -4,11 +4,13 @@ from decimal import Decimal
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
 from workbench.base.errors import WorkbenchError
 from workbench.devices import open_device
 from workbench.evidence.models import Action
 from workbench.evidence.screen import Node, Tree
+from workbench.operations.live import Live
 from workbench.replay.checks import Check, Draft, Outcome, check_text, parse_check, read_build, run_check
 from workbench.replay.checks.arithmetic import NUMBER, evaluate, value_of
 from workbench.replay.checks.reading import showing
@@ -182,3 +184,32 @@ def test_the_build_is_read_without_running_the_checkouts_commands(tmp_path):
 def test_a_faulty_check_is_refused_with_its_cause(steps, cause):
     with pytest.raises(WorkbenchError, match=cause):
         check(steps)
+
+
+def moved(run, *captures):
+    """The run as if its first tap, meant for the News tab, had been recorded over another tab."""
+    news, levels, *_ = (each for each in run.actions if each.do == "tap")
+    marks = (Action("capture", capture=each) for each in captures)
+    return replace(run, actions=(Action("launch"), replace(news, x=levels.x), *marks))
+
+
+@pytest.mark.parametrize("captures", [["levels"], []])
+def test_a_check_made_at_exact_coordinates_is_rerun_at_them(practice, runs, captures):
+    run, live = moved(runs["run-5"], *captures), Live(practice)
+    list(live.play(run, None, exact=True))
+    assert live.draft("key").expect("Summer Swings").result == "holds"
+    written = parse_check(live.draft("key").finish("no-bug").check)
+    assert written.exact == bool(captures)
+    list(Replay(Guard(practice), runs["run-5"]).play("home"))
+    assert run_check(written, Guard(practice), run).result == "holds"
+
+
+def test_a_check_repeats_the_taps_of_a_replay_that_was_exact_only_in_part(practice, runs):
+    run, live = moved(runs["run-5"], "levels"), Live(practice)
+    run = replace(run, actions=(*run.actions[:2], Action("wait"), *run.actions[2:]))
+    for exact in (True, True, False):
+        list(live.step(run, exact=exact))
+    live.draft("key").expect("Summer Swings")
+    written = parse_check(live.draft("key").finish("no-bug").check)
+    list(Replay(Guard(practice), runs["run-5"]).play("home"))
+    assert (written.replay_to, run_check(written, Guard(practice), run).result) == ("", "holds")

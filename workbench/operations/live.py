@@ -66,7 +66,7 @@ class Live:
             trail.way = Way("", trail.way.actions[-own:] if own else (), replay.caveat)
         self._strayed = step.number > 1 and (self._strayed or strays)
         if step.comparison and step.comparison.arrived and not self._strayed:
-            trail.way = Way(step.action.capture or "", (), replay.caveat)
+            trail.way = Way(step.action.capture or "", (), replay.caveat, replay.exact)
         self.replay, self._run, self._draft, self._replayed = replay, replay.run.id, None, trail.moves
         return step
 
@@ -90,6 +90,7 @@ class Live:
         replay = self.replay
         if not replay or replay.finished or (replay.run.id, replay.run.actions) != (run.id, run.actions):
             replay = Replay(self.guard, run)
+        self._strayed |= replay.exact != exact  # No one replay would make the taps of both kinds.
         replay.exact = exact
         while True:
             yield self._step(replay, replay.step)

@@ -127,7 +127,8 @@ class Replay:
         action, note, comparison = self.run.actions[self.position], "", None
         if action.do != "capture":
             action, note = self._place(action)
-            self.guard.device.perform(action)
+            # A check that is drafted from this must not look for an element that the tap was not aimed at.
+            self.guard.device.perform(replace(action, target=None) if self.exact or note else action)
             self.guard.device.settle()
         elif not (comparison := self._compare(action.capture or "")):
             note = "The recorded capture cannot be read, so nothing was compared."

@@ -17,6 +17,7 @@ class Way(NamedTuple):
     replay_to: str = ""
     actions: tuple[Action, ...] = ()
     caveat: str = ""  # The replay's.
+    exact: bool = False  # The replay tapped the recorded coordinates.
 
 
 class Trail:

@@ -26,6 +26,7 @@ from workbench.replay.checks.script import (
     Responds,
     ScrollTo,
     Visible,
+    opening,
 )
 from workbench.replay.comparison import heading
 from workbench.replay.looking import hidden, scrolling
@@ -46,7 +47,7 @@ class Draft:
         self.steps: list[CheckStep] = []
         self._seen_first = self._texts(seen=True)
         if self._way.replay_to:
-            self._bench.results.append(StepResult(f"replay to {self._way.replay_to}", "done"))
+            self._bench.results.append(StepResult(opening(self._way.replay_to, self._way.exact), "done"))
         for action in self._way.actions:
             self._did(action)
         began = self._bench.results.pop().step if self._bench.results else "start"
@@ -87,8 +88,9 @@ class Draft:
 
     def finish(self, holds_means: Meaning, title: str = "") -> Outcome:
         """The check with its outcome, to keep as a proof."""
-        check = Check(title=title, holds_means=holds_means, replay_to=self._way.replay_to, steps=tuple(self.steps))
-        return self._bench.outcome(check, self._way.caveat)
+        way, steps = self._way, tuple(self.steps)
+        check = Check(title=title, holds_means=holds_means, replay_to=way.replay_to, exact=way.exact, steps=steps)
+        return self._bench.outcome(check, way.caveat)
 
     def record(self, quoted: Sequence[str] = ()) -> Outcome:
         """Finish with what was seen, which is no test of the bug.

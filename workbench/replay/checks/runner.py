@@ -10,6 +10,7 @@ from pathlib import Path
 from PIL import Image
 
 from workbench.base.errors import WorkbenchError, explain
+from workbench.base.wording import counted
 from workbench.devices import Device
 from workbench.evidence.models import Action, Run, Target
 from workbench.evidence.screen import Tree
@@ -29,6 +30,7 @@ from workbench.replay.checks.script import (
     Source,
     Visible,
     check_text,
+    opening,
 )
 from workbench.replay.comparison import compare, live_view, recorded_tree
 from workbench.replay.guard import Guard
@@ -54,7 +56,7 @@ def run_check(
     """
     guard = guard if check.needs_device else None
     bench = Bench(guard.device if guard else None, source, run, check.decimal_mark)
-    replay = Replay(guard, run) if guard and run and check.replay_to else None
+    replay = Replay(guard, run, exact=check.exact) if guard and run and check.replay_to else None
     if guard:
         actions = [step for step in check.steps if isinstance(step, Action)]
         restores = bool(replay and not replay.caveat)
@@ -81,7 +83,7 @@ def run_check(
             raise WorkbenchError("It was cancelled.")
         return bench.take(step)
 
-    result = bench.note(f"replay to {check.replay_to}" if check.replay_to else "start", begin)
+    result = bench.note(opening(check.replay_to, check.exact), begin)
     for step in check.steps:
         if result.result == "could-not-run":
             break
@@ -219,7 +221,7 @@ class Bench:
         toward = next(iter(reading.showing(self.device.tree(), text)), None)
         for swipes, _ in enumerate(scrolling(self.device, toward, to_the_end=True), 1):
             if self._look(text)[0]:
-                return True, f"It came into view after {swipes} swipe{'s' * (swipes > 1)}."
+                return True, f"It came into view after {counted(swipes, 'swipe')}."
         return False, f"The screen was scrolled to both ends. {detail}"
 
     def _responds(self, step: Responds) -> Found:

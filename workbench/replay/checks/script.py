@@ -104,6 +104,7 @@ class Check(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True,
     title: str = ""
     holds_means: Meaning  # What it shows when it holds. When it does not hold, it shows the opposite.
     replay_to: str = ""  # Start by replaying the finding's run up to this capture.
+    exact: bool = False  # That replay taps the recorded coordinates, and never looks for the element.
     decimal_mark: Literal[".", ","] = "."
     steps: tuple[Any, ...]  # Each is a `CheckStep`; msgspec cannot tell those apart by itself.
 
@@ -111,6 +112,11 @@ class Check(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True,
     def needs_device(self) -> bool:
         recorded = (isinstance(step, Math | Source) or (isinstance(step, Pick) and step.capture) for step in self.steps)
         return bool(self.replay_to) or not self.steps or not all(recorded)
+
+
+def opening(replay_to: str, exact: bool) -> str:
+    """How a check starts, in words."""
+    return f"replay to {replay_to}{', at the recorded coordinates' * exact}" if replay_to else "start"
 
 
 def read_check(path: Path) -> Check:
