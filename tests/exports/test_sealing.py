@@ -60,3 +60,9 @@ def test_masking_keeps_two_bugs_apart(telling, cli):
 def test_sealed_labels_keep_their_addresses_and_import_unchanged(telling, cli, form):
     assert "heron_run/f1" in (text := written(cli, telling, form)) and "as heron" not in text
     assert "2 already here" in cli("import", telling, telling.with_name("out")).stdout
+
+
+def test_a_run_that_did_not_finish_is_said_not_to_have_under_its_masked_name(telling, cli):
+    before = written(cli, telling, "report").count("finish")
+    (telling / "contest.toml").write_text('unfinished = ["heron_run"]')
+    assert written(cli, telling, "report").count("finish") > before

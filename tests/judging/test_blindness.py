@@ -170,6 +170,14 @@ def test_runs_are_shuffled_and_a_folders_name_is_kept_as_the_stack(cli, tmp_path
     assert f"See {new['team-3']}/notes" in (tmp_path / "blind" / new["team-3"] / "log.md").read_text()
 
 
+def test_the_run_that_did_not_finish_is_the_same_run_under_its_new_name(cli, tmp_path):
+    for name in ("magpie", "plover", "wren"):
+        write_log(tmp_path / "contest" / name, entry(1, "Zero"))
+    (tmp_path / "contest/contest.toml").write_text('unfinished = ["Plover"]')
+    *_, new = blinded(cli, tmp_path / "contest", tmp_path / "blind")
+    assert (tmp_path / "blind/contest.toml").read_text() == f'unfinished = ["{new["plover"]}"]\n'
+
+
 def test_a_blind_copy_has_no_leak_to_audit(cli, contest, tmp_path):
     cli("blind", contest, tmp_path / "blind")
     assert "identity-leak" not in cli("audit", tmp_path / "blind", "--json").stdout

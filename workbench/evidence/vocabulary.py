@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Mapping
 
 from workbench.evidence.models import Choice, Method
 
@@ -46,3 +47,9 @@ def address(text: str) -> str:
     """A form of `RUN/ID` to compare by: letter case, spacing, kinds of dash and of slash make no difference."""
     text = re.sub(r"[‐-―−]", "-", unicodedata.normalize("NFKC", text).casefold().replace("\\", "/"))
     return "/".join("-".join(part.strip("`*\u200b\ufeff \t").split()) for part in text.split("/"))
+
+
+def renamed_runs(typed: Iterable[str], names: Mapping[str, str]) -> tuple[str, ...]:
+    """Runs that somebody listed by their old names, by their new ones. Those that have none are left out."""
+    meant = set(map(address, typed))
+    return tuple(new for old, new in names.items() if address(old) in meant)

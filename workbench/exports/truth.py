@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from workbench.evidence.leaks import Mask
 from workbench.evidence.models import FIELDS, Capture, Finding, Identity
 from workbench.evidence.transcripts.masking import MASK
+from workbench.evidence.vocabulary import renamed_runs
 from workbench.review.items import Item, Label
 from workbench.review.records import Record, Records
 from workbench.review.review import Review
@@ -113,6 +114,7 @@ def masked(review: Review, mask: Mask, *, rename: bool) -> Review:
     review.items = {key: replace(item, finding=hidden(item.finding)) for key, item in review.items.items()}
     review.runs = {names[name]: replace(run, id=names[name]) for name, run in review.runs.items()}
     review.run_keys = {names[run]: key for run, key in review.run_keys.items()}
-    review.contest = replace(review.contest, runs=tuple(review.runs.values()))
+    rules = replace(review.contest.rules, unfinished=renamed_runs(review.contest.rules.unfinished, names))
+    review.contest = replace(review.contest, rules=rules, runs=tuple(review.runs.values()))
     review.ballots = [replace(each, ranking=tuple(names[run] for run in each.ranking)) for each in review.ballots]
     return review

@@ -11,6 +11,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.files import write_whole
@@ -32,6 +33,7 @@ from workbench.evidence.leaks import (
 from workbench.evidence.models import Contest, Identity, Problem, Run, RunSource
 from workbench.evidence.runfiles import RunFiles
 from workbench.evidence.transcripts import joining, masking
+from workbench.evidence.vocabulary import renamed_runs
 from workbench.judging.source import Source
 
 
@@ -86,7 +88,8 @@ def blind(contest: Contest, identities: Mapping[str, Identity], source: Source |
             identity["inherits_from"] = renamed.get(identity["inherits_from"], identity["inherits_from"])
             hidden = sorted({re.sub(masking.API_KEY, "an API key", name) for name in copy.stand_ins})
             who[renamed[run.id]] = identity | {"copied_from": run.id, "masked": hidden}
-        rules = msgspec.to_builtins(msgspec.structs.replace(contest.rules, source="source" if source else ""))
+        unfinished = renamed_runs(contest.rules.unfinished, renamed)
+        rules = asdict(replace(contest.rules, source="source" if source else "", unfinished=unfinished))
         lines = (f"{name} = {json.dumps(value, ensure_ascii=False)}\n" for name, value in rules.items() if value)
         (scratch / "contest.toml").write_text(mask.apply("".join(lines)), "utf-8")
         if source:
