@@ -101,3 +101,8 @@ def test_a_check_that_could_not_run_is_kept_and_settles_nothing(cli, sample, che
     cli("label", sample, "run-5/F2", "not-a-bug")
     label = by_finding(cli, sample)["run-5/F2"]
     assert (label["basis"], label["proofs"][0]["data"]["result"]) == ("unproven", "could-not-run")
+
+
+def test_an_error_that_quotes_evidence_sends_the_terminal_no_control_code(cli, contest):
+    (contest / "run-2").rename(contest / "run-2-\x07")
+    assert "run-2-\ufffd" in cli("replay", contest, status=1).stderr

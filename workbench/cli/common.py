@@ -18,9 +18,13 @@ db_option = click.option("--db", metavar="URL", help="Keep the labels in this da
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
+def printable(text: str) -> str:
+    """Evidence may hold escape codes, which must not reach the terminal."""
+    return _CONTROLS.sub("\ufffd", text)
+
+
 def say(text: str, *, aside: bool = False) -> None:
-    """Print for a person. Evidence may hold escape codes, which must not reach the terminal."""
-    click.echo(_CONTROLS.sub("\ufffd", text), err=aside)
+    click.echo(printable(text), err=aside)
 
 
 def report(as_json: bool, value: object, lines: Iterable[str]) -> None:

@@ -10,6 +10,7 @@ import click
 
 from workbench.base.errors import WorkbenchError, explain
 from workbench.cli import commands
+from workbench.cli.common import printable
 
 
 class Workbench(click.Group):
@@ -36,7 +37,7 @@ class Workbench(click.Group):
         except BrokenPipeError:
             raise
         except (WorkbenchError, OSError) as error:
-            raise click.ClickException(explain(error)) from error
+            raise click.ClickException(printable(explain(error))) from error
 
 
 @click.group(cls=Workbench, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
