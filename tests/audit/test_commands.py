@@ -4,11 +4,11 @@ from tests.audit.hunts import finding, shop
 from tests.contests import element, write_capture
 from tools.sample import planted
 from workbench.audit.following import follow
+from workbench.evidence.recorded import recorded_tree
 from workbench.operations.auditing import audit
 from workbench.operations.opening import opened
 from workbench.operations.source import choose_source, excerpt, source_folder
 from workbench.operations.warnings import DISMISSAL, entries, order_for
-from workbench.replay.comparison import recorded_tree
 
 
 def printed(cli, *arguments):

@@ -4,9 +4,9 @@ import msgspec
 import pytest
 
 from workbench.base.errors import WorkbenchError
+from workbench.evidence.masking import mask
 from workbench.evidence.models import Capture
 from workbench.evidence.transcripts import Transcript, read_transcript
-from workbench.evidence.transcripts.masking import mask
 
 CAPTURES = [Capture(name, "home", f"{name}.webp") for name in ("home", "home-2")]
 WORDS = "I am Claude Opus 4.8.\nSCREEN: Home\nACTION: go on"

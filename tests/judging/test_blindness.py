@@ -12,7 +12,8 @@ from PIL import Image, PngImagePlugin
 from tests.contests import element, entry, write_capture, write_log
 from tests.judging.wire import KEY, MODEL, answers, uses
 from workbench.evidence.layout import locate
-from workbench.evidence.leaks import Mask, identity_leaks, split_metadata
+from workbench.evidence.leaks import Mask, identity_leaks
+from workbench.evidence.metadata import split_metadata
 from workbench.evidence.models import Action, Finding
 from workbench.evidence.runs import read_run
 from workbench.evidence.transcripts import Transcript

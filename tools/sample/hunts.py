@@ -85,17 +85,20 @@ def perform(recorder: Recorder, step: str) -> None:
     def frame(identifier: str) -> Rect:
         return next(node.frame for node in recorder.device.tree().nodes if node.frame and node.identifier == identifier)
 
+    def tap(x: float, y: float) -> None:
+        recorder.perform(Action("tap", x, y))
+
     match step.split():
         case ["tap", identifier]:
-            recorder.tap(*frame(identifier).centre)
+            tap(*frame(identifier).centre)
         case ["miss", identifier]:
-            recorder.tap(frame(identifier).centre[0], frame(identifier).y - 11)
+            tap(frame(identifier).centre[0], frame(identifier).y - 11)
         case ["type", text]:
             recorder.perform(Action("text", text=text))
         case ["scroll"]:
-            recorder.swipe((220, 700), (220, 300))
+            recorder.perform(Action("swipe", start=(220, 700), end=(220, 300)))
         case ["pull"]:
-            recorder.swipe((220, 300), (220, 600))
+            recorder.perform(Action("swipe", start=(220, 300), end=(220, 600)))
         case ["relaunch"]:
             recorder.perform(Action("terminate"))
             recorder.perform(Action("launch"))

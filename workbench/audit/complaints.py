@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from workbench.audit.warning import quoted
-from workbench.evidence.differences import wording
 from workbench.evidence.screen import Node, Rect, Tree
+from workbench.evidence.texts import wording
 
 # In points. Apple asks for 44, but real screens are full of controls between that and the 24 of WCAG.
 TINY_SIDE, TINY_LENGTH = 24, 32

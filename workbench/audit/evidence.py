@@ -7,11 +7,11 @@ from collections import defaultdict
 
 from workbench.audit.numbers import figures_in
 from workbench.evidence.checksums import Digests
-from workbench.evidence.differences import wording
 from workbench.evidence.models import Capture, Finding, Run
+from workbench.evidence.recorded import recorded_tree
 from workbench.evidence.screen import Tree
 from workbench.evidence.steps import actions_after
-from workbench.replay.comparison import heading, recorded_tree
+from workbench.evidence.texts import wording
 
 ALIKE = 0.5
 _FILLER = frozenset({"the", "screen", "page", "tab", "view", "scrolled", "before", "after", "top", "bottom"})
@@ -70,7 +70,7 @@ class Evidence:
         first, second = self.tree(one), self.tree(other)
         if not first or not second:
             return False
-        titles = [title.text for title in map(heading, (first, second)) if title]
+        titles = [title.text for title in (first.heading(), second.heading()) if title]
         if len(titles) == 2 and titles[0] == titles[1]:
             return True
         return likeness(outline(first), outline(second)) >= ALIKE

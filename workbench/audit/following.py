@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from workbench.audit.numbers import readings
-from workbench.evidence.differences import wording
 from workbench.evidence.models import Run
+from workbench.evidence.recorded import recorded_tree
 from workbench.evidence.screen import Tree
+from workbench.evidence.texts import wording
 from workbench.replay.checks.arithmetic import NUMBER
-from workbench.replay.comparison import recorded_tree
 
 
 class Reading(Struct, frozen=True, gc=False):

@@ -10,7 +10,7 @@ from workbench.audit.complaints import Complaint
 from workbench.audit.survey import Survey
 from workbench.audit.warning import AuditWarning
 from workbench.evidence.models import Finding, Run
-from workbench.replay.targets import plain
+from workbench.evidence.texts import plain
 
 _MOST_NAMED = 20
 _TOLD_AS = {

@@ -12,7 +12,7 @@ from workbench.audit.evidence import outline
 from workbench.base.files import replacing
 from workbench.evidence.models import Capture, Run
 from workbench.evidence.screen import Tree
-from workbench.replay.targets import plain
+from workbench.evidence.texts import plain
 
 
 class Hit(NamedTuple):

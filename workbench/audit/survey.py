@@ -1,25 +1,22 @@
 """The part of an audit that opens every file of a run. It owes nothing to the findings, so it can be kept."""
 
 import contextlib
-import io
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
-from PIL import Image
 
 from workbench.audit.complaints import Complaint, complaints
 from workbench.audit.evidence import screen_name
 from workbench.audit.search import Index
 from workbench.base.errors import WorkbenchError
-from workbench.evidence.images import read_image
+from workbench.evidence.images import opened
 from workbench.evidence.leaks import identity_leaks
 from workbench.evidence.models import Capture, Run
+from workbench.evidence.recorded import recorded_image, recorded_tree
 from workbench.evidence.runs import verify
 from workbench.evidence.screen import Tree
-from workbench.replay.comparison import heading, recorded_tree
 
 MOST_OF_A_KIND = 25  # In one run. More are the same fault over again.
 _BLANK_BYTES = 0.03  # A pixel. A picture that takes more has something in it, and is not decoded.
@@ -39,10 +36,10 @@ def survey(run: Run, sealed: Sequence[str] | None) -> tuple[Survey, Index]:
     for at, capture in enumerate(run.captures):
         tree = recorded_tree(run, capture)
         index.note(capture, tree)
-        if tree and (title := heading(tree)):
+        if tree and (title := tree.heading()):
             headings.setdefault(title.text, capture.id)
         found = [*complaints(tree)] if tree else []
-        if _is_blank(run.folder, capture, tree):
+        if _is_blank(run, capture, tree):
             found.append(Complaint("screen-blank", " ".join(screen_name(capture)), None, "Nothing is drawn"))
         for complaint in found:
             key = complaint[:2]
@@ -58,15 +55,14 @@ def survey(run: Run, sealed: Sequence[str] | None) -> tuple[Survey, Index]:
     return Survey([*sightings.values()], headings, damaged, leaks), index
 
 
-def _is_blank(folder: str, capture: Capture, tree: Tree | None) -> bool:
+def _is_blank(run: Run, capture: Capture, tree: Tree | None) -> bool:
     """An empty tree is not enough where there is a screenshot, since a canvas or a web view has one too."""
     if tree and any(not node.is_wrapper and node.role not in ("Application", "Window") for node in tree.nodes):
         return False
     if not capture.image:
         return bool(tree)
-    with contextlib.suppress(WorkbenchError, OSError, SyntaxError, ValueError):  # Damage is reported as a problem.
-        data = read_image(Path(folder, capture.image))
-        with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP")) as image:
+    if data := recorded_image(run, capture):
+        with contextlib.suppress(WorkbenchError), opened(data) as image:  # Damage is reported as a problem.
             if len(data) < 2000 + _BLANK_BYTES * image.width * image.height:
                 between_bars = image.convert("L").crop((0, image.height * 0.08, image.width, image.height * 0.94))
                 levels = [level for level, count in enumerate(between_bars.histogram()) if count]

@@ -10,7 +10,8 @@ from workbench.audit.warning import AuditWarning, quoted
 from workbench.base.wording import counted
 from workbench.evidence.models import Action, Capture, Finding
 from workbench.evidence.screen import Node, Rect, Tree
-from workbench.replay.targets import control_at, plain
+from workbench.evidence.texts import plain
+from workbench.replay.targets import control_at
 
 _TAPPED = re.compile(r"\b(?:tap|press|click|hit|touch)\w* (?:on )?(?:the )?$")
 _BESIDE = re.compile(

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import io
 import logging
 import os
 import shutil
@@ -27,6 +26,7 @@ from idb.grpc.management import ClientManager
 from workbench.devices import sight
 from workbench.devices.driver import SETTLE_SECONDS, SLOW_SECONDS, Driver
 from workbench.devices.protocol import PRACTICE_APP, DeviceError
+from workbench.evidence.images import encoded, opened
 from workbench.evidence.models import Point
 from workbench.evidence.screen import Node, Tree
 from workbench.evidence.trees import parse_tree
@@ -169,16 +169,12 @@ class IdbDevice(Driver):
                     return
 
     async def _screenshot(self) -> bytes:
-        from PIL import Image
-
         data = bytes(await self._client.screenshot())
         turns, *_ = await self._turn()
-        with Image.open(io.BytesIO(data)) as image:
+        with opened(data) as image:
             if not turns or image.width > image.height:
                 return data
-            upright = io.BytesIO()
-            image.rotate(90 * turns, expand=True).save(upright, "PNG", compress_level=1)
-            return upright.getvalue()
+            return encoded(image.rotate(90 * turns, expand=True), "PNG", compress_level=1)
 
     def cover(self, tree: Tree, node: Node) -> str:
         return sight.cover(tree, node)

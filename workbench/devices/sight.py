@@ -11,21 +11,6 @@ _SHEETS = re.compile("alert|sheet|dialog|popover", re.IGNORECASE)
 COVERED = 0.25  # The share of an element that may be hidden before it no longer counts as seen.
 
 
-def name(node: Node) -> str:
-    """An element as a sentence would name it."""
-    return f"“{node.text}”" if node.text else node.identifier or f"the {node.role}"
-
-
-def ancestors(tree: Tree, index: int) -> list[int]:
-    """The indexes of the nodes that hold this one, nearest first."""
-    found, depth = [], tree.nodes[index].depth
-    for before in range(index - 1, -1, -1):
-        if tree.nodes[before].depth < depth:
-            found.append(before)
-            depth = tree.nodes[before].depth
-    return found
-
-
 def _share(frame: Rect, other: Rect) -> float:
     shared = frame.overlap(other)
     return shared.area / frame.area if shared else 0.0
@@ -37,7 +22,7 @@ def cover(tree: Tree, node: Node) -> str:
     if not frame or not frame.area or node not in tree.nodes:
         return ""
     index = tree.nodes.index(node)
-    holders = ancestors(tree, index)
+    holders = tree.ancestors(index)
     after = next((at for at in range(index + 1, len(tree.nodes)) if tree.nodes[at].depth <= node.depth), None)
     for at, other in enumerate(tree.nodes):
         if not other.frame or at in holders or (at >= index and (after is None or at < after)):
@@ -49,7 +34,7 @@ def cover(tree: Tree, node: Node) -> str:
         in_flat_bar = at < index and other.depth == node.depth and _share(frame, other.frame) > 0.99
         drawn_later = at > index and (other.interactive or _SHEETS.search(other.role))
         if not is_part and (drawn_later or (_BARS.search(other.role) and not in_flat_bar)):
-            return name(other)
+            return f"“{other.text}”" if other.text else other.identifier or f"the {other.role}"
     for holder in (tree.nodes[at] for at in holders):
         if holder.frame and holder.frame.area and _SCROLLS.search(holder.role):
             shown = frame.overlap(holder.frame)

@@ -1,7 +1,5 @@
 """How two screens differ: in their trees, told in words, and in their pixels."""
 
-import io
-import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable
 from typing import Literal
@@ -9,11 +7,11 @@ from typing import Literal
 from msgspec import Struct
 from PIL import Image, ImageChops, ImageFilter, ImageStat
 
-from workbench.base.errors import WorkbenchError
+from workbench.evidence.images import encoded, opened
 from workbench.evidence.screen import Node, Tree
+from workbench.evidence.texts import wording
 
 STATUS_BAR = 0.057  # The share of an upright phone's height that holds the clock and the battery.
-_NUMBER = re.compile(r"[-−+]?[^\w\s]?\d[\d.,:]*")
 _STATES = ("checked", "selected", "expanded", "pressed")
 _LONG_EDGE = 784
 # Found by trial: WebP at quality 70 stays under this after the blur, and one changed digit does not.
@@ -45,11 +43,6 @@ class _Element(Struct, frozen=True):
     node: Node
     section: str  # The last text before it that holds no figure.
     caption: str
-
-
-def wording(text: str) -> str:
-    """A text without its figures, which change from day to day."""
-    return _NUMBER.sub("#", text)
 
 
 def has_status_bar(tree: Tree | None) -> bool:
@@ -155,16 +148,9 @@ def tree_difference(before: Tree, after: Tree) -> list[Change]:
     return changes_in(pair_up(before, after))
 
 
-def _decoded(data: bytes) -> Image.Image:
-    try:
-        with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP")) as image:
-            return image.convert("RGB")
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
-        raise WorkbenchError("A screenshot is damaged and cannot be compared.") from None
-
-
 def _alike_in_size(before: bytes, after: bytes, long_edge: int, status_bar: bool) -> list[Image.Image]:
-    old, new = _decoded(before), _decoded(after)
+    with opened(before) as first, opened(after) as second:
+        old, new = first.convert("RGB"), second.convert("RGB")
     scale = min(long_edge, max(old.size), max(new.size)) / max(old.size)
     width, height = max(1, round(old.width * scale)), max(1, round(old.height * scale))
     images = [image.resize((width, height), Image.Resampling.LANCZOS) for image in (old, new)]
@@ -182,9 +168,7 @@ def pixel_difference(before: bytes, after: bytes, *, status_bar: bool = True) ->
     coarse = ImageChops.difference(old.reduce(4), new.reduce(4)).split()
     colour = ImageChops.lighter(ImageChops.lighter(coarse[0], coarse[1]), coarse[2]).resize(old.size, 0)
     mask = ImageChops.lighter(fine, colour).point(lambda level: 255 * (level > _NOISE))
-    out = io.BytesIO()
-    mask.save(out, "PNG", compress_level=1)
-    return PixelDifference(mask.histogram()[255] / (mask.width * mask.height), out.getvalue())
+    return PixelDifference(mask.histogram()[255] / (mask.width * mask.height), encoded(mask, "PNG", compress_level=1))
 
 
 def pixel_likeness(before: bytes, after: bytes, *, status_bar: bool = True) -> float:

@@ -33,8 +33,7 @@ def read_image(path: Path) -> bytes:
         )
         raise Unreadable(path, cause if data else EMPTY)
     width, height, whole = measured
-    if width * height > MAX_PIXELS:
-        raise Unreadable(path, f"The image is {width} × {height}, over the limit of {MAX_PIXELS // 10**6} megapixels.")
+    _check_size(path, width, height)
     if not whole:
         raise Unreadable(path, _CUT_SHORT)
     return data
@@ -42,7 +41,7 @@ def read_image(path: Path) -> bytes:
 
 def check_image(path: Path) -> None:
     """Find damage in the middle of an image, at the least cost that its format allows."""
-    with opened_image(path) as image:
+    with opened(read_image(path), path) as image:
         if image.format == "PNG":
             image.verify()  # Each chunk has a checksum.
         else:
@@ -51,15 +50,26 @@ def check_image(path: Path) -> None:
 
 
 @contextmanager
-def opened_image(path: Path) -> Iterator["Image.Image"]:
+def opened(data: bytes, path: str | Path = "A screenshot") -> Iterator["Image.Image"]:
+    """Pillow decodes late, so damage that is met anywhere in the block raises `Unreadable`."""
     from PIL import Image
 
-    data = read_image(path)
     try:
         with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP")) as image:
+            _check_size(path, *image.size)
             yield image
     except (OSError, SyntaxError, ValueError, IndexError, Image.DecompressionBombError):
         raise Unreadable(path, "The image is damaged and cannot be decoded.") from None
+
+
+def encoded(image: "Image.Image", kind: str, **options: int) -> bytes:
+    image.save(file := io.BytesIO(), kind, **options)
+    return file.getvalue()
+
+
+def _check_size(path: str | Path, width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise Unreadable(path, f"The image is {width} × {height}, over the limit of {MAX_PIXELS // 10**6} megapixels.")
 
 
 def _measure(data: bytes) -> tuple[int, int, bool] | None:

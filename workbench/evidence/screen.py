@@ -1,8 +1,11 @@
 """What is on one screen: the accessibility tree, whatever format it came in."""
 
+import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 
 class Rect(NamedTuple):
@@ -29,6 +32,11 @@ class Rect(NamedTuple):
         return Rect(left, top, right - left, bottom - top) if right > left and bottom > top else None
 
 
+@lru_cache(maxsize=512)
+def _names_heading(role: str) -> bool:
+    return bool(re.search("heading|header|navigationbar", role, re.IGNORECASE))
+
+
 class Node(Struct, frozen=True, gc=False):
     """One element. Text that the tree does not give is empty, and the frame is in the tree's own units."""
 
@@ -44,7 +52,12 @@ class Node(Struct, frozen=True, gc=False):
 
     @property
     def text(self) -> str:
-        return " ".join(dict.fromkeys(part for part in (self.label, self.value) if part))
+        label, value = self.label, self.value
+        return f"{label} {value}" if label and value and label != value else label or value
+
+    @property
+    def is_heading(self) -> bool:
+        return _names_heading(self.role)
 
     @property
     def is_wrapper(self) -> bool:
@@ -81,3 +94,24 @@ class Tree(Struct, frozen=True):
             if node.frame and node.frame.area and node.frame.contains(x, y)
         ]
         return [-index for *_, index in sorted(hits)]
+
+    def ancestors(self, index: int) -> list[int]:
+        """The indexes of the nodes that hold this one, nearest first."""
+        found, depth = [], self.nodes[index].depth
+        for before in range(index - 1, -1, -1):
+            if self.nodes[before].depth < depth:
+                found.append(before)
+                depth = self.nodes[before].depth
+        return found
+
+    def framed(self, index: int) -> Node:
+        """A node with its own frame, else its nearest holder's: a web page's bare text has no box of its own."""
+        node = self.nodes[index]
+        if node.frame:
+            return node
+        return replace(node, frame=next(filter(None, (self.nodes[at].frame for at in self.ancestors(index))), None))
+
+    def heading(self) -> Node | None:
+        """The topmost heading on the screen, which most likely names it."""
+        headings = [node for node in self.nodes if node.is_heading and node.text and not self.off_screen(node)]
+        return min(headings, key=lambda node: node.frame.y if node.frame else 0, default=None)

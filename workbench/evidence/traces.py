@@ -2,7 +2,6 @@
 
 import bisect
 import hashlib
-import io
 import math
 import re
 import shutil
@@ -22,7 +21,7 @@ from workbench.evidence import names
 from workbench.evidence.archives import filling, unpack
 from workbench.evidence.documents import load_json, mapping, moment
 from workbench.evidence.folders import MIB, Unreadable, natural, read_bytes
-from workbench.evidence.images import MAX_PIXELS, opened_image, read_image
+from workbench.evidence.images import MAX_PIXELS, encoded, opened, read_image
 from workbench.evidence.models import Action, Target
 from workbench.evidence.runfiles import RunFiles
 from workbench.evidence.trees.common import box, rect, size, text
@@ -188,11 +187,10 @@ class _Trace:
 def _at_page_size(path: Path, viewport: Event) -> bytes:
     """With no tree to give a scale, taps land in the right place only on an image in the page's own pixels."""
     page = size(viewport.get("width"), viewport.get("height"))
-    with opened_image(path) as image:
+    with opened(data := read_image(path), path) as image:
         if not page or page == image.size or min(page) < 1 or page[0] * page[1] > MAX_PIXELS:
-            return read_image(path)
-        image.convert("RGB").resize((int(page[0]), int(page[1]))).save(resized := io.BytesIO(), "JPEG", quality=92)
-    return resized.getvalue()
+            return data
+        return encoded(image.convert("RGB").resize((int(page[0]), int(page[1]))), "JPEG", quality=92)
 
 
 def _number(value: object) -> float:

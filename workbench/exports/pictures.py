@@ -1,20 +1,19 @@
 """Screenshots for people to read, with what a finding is about drawn on them."""
 
-import io
+import contextlib
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
 from workbench.base.errors import WorkbenchError
-from workbench.evidence.images import MAX_PIXELS, read_image
-from workbench.evidence.leaks import split_metadata
+from workbench.evidence.images import encoded, opened
+from workbench.evidence.metadata import split_metadata
 from workbench.evidence.models import Capture, Finding, Point, Run
+from workbench.evidence.recorded import recorded_image, recorded_tree
 from workbench.evidence.screen import Rect, Tree
-from workbench.replay.comparison import recorded_tree
-from workbench.replay.targets import plain
+from workbench.evidence.texts import plain
 from workbench.review.statements import Spot
 
 MARKED, QUOTED = "#ff2d75", "#ffb000"
@@ -29,29 +28,15 @@ class Picture(NamedTuple):
     file: bytes = b""  # The one that it came from, less its metadata, unless it has been shrunk or marked.
 
     def saved(self, kind: str, **options: int) -> bytes:
-        if self.file and self.image.format == kind:
-            return self.file
-        self.image.save(file := io.BytesIO(), kind, **options)
-        return file.getvalue()
+        return self.file if self.file and self.image.format == kind else encoded(self.image, kind, **options)
 
 
 def _decoded(data: bytes) -> Image.Image | None:
-    """None for an image that is missing or damaged."""
-    try:
-        image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP"))
-        if image.width * image.height > MAX_PIXELS:
-            return None
+    """None for an image that is damaged."""
+    with contextlib.suppress(WorkbenchError), opened(data) as image:
         image.load()
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
-        return None
-    return image
-
-
-def _screenshot(run: Run, capture: Capture) -> bytes | None:
-    try:
-        return read_image(Path(run.folder, capture.image)) if capture.image else None
-    except WorkbenchError:
-        return None
+        return image
+    return None
 
 
 def fitted(data: bytes | None, long_edge: int) -> Picture | None:
@@ -70,7 +55,7 @@ def annotated(
     run: Run, capture: Capture, finding: Finding, spot: Spot | None, long_edge: int, tap: Point | None = None
 ) -> Picture | None:
     """With the place that the trustee marked or, failing that, the text that the finding quotes, and the next tap."""
-    if not (data := _screenshot(run, capture)) or not (original := _decoded(data)):
+    if not (data := recorded_image(run, capture)) or not (original := _decoded(data)):
         return None
     pixels, tree, picture = original.width, recorded_tree(run, capture), _fitted(original, data, long_edge)
     marked = [spot.frame] if spot and spot.capture == capture.id else []

@@ -12,8 +12,8 @@ from typing import NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from workbench.evidence.leaks import Mask
+from workbench.evidence.masking import MASK
 from workbench.evidence.models import FIELDS, Capture, Finding, Identity
-from workbench.evidence.transcripts.masking import MASK
 from workbench.evidence.vocabulary import renamed_runs
 from workbench.review.items import Item, Label
 from workbench.review.records import Record, Records

@@ -16,7 +16,7 @@ from msgspec.structs import asdict, replace
 from workbench.base.errors import WorkbenchError
 from workbench.base.files import write_whole
 from workbench.base.wording import counted
-from workbench.evidence import names
+from workbench.evidence import masking, names
 from workbench.evidence.archives import filling
 from workbench.evidence.checksums import contest_sums, read_sums
 from workbench.evidence.folders import MAX_TEXT_BYTES, Unreadable, list_files, read_bytes
@@ -28,11 +28,11 @@ from workbench.evidence.leaks import (
     last_words,
     may_hold_rulings,
     run_files,
-    split_metadata,
 )
+from workbench.evidence.metadata import split_metadata
 from workbench.evidence.models import Contest, Identity, Problem, Run, RunSource
 from workbench.evidence.runfiles import RunFiles
-from workbench.evidence.transcripts import joining, masking
+from workbench.evidence.transcripts import joining
 from workbench.evidence.vocabulary import renamed_runs
 from workbench.judging.source import Source
 

@@ -1,7 +1,6 @@
 """What a judge is given. It is built from the runs as the agents left them, and from nothing that the store holds."""
 
 import hashlib
-import io
 import json
 import math
 from collections import defaultdict
@@ -13,10 +12,11 @@ from msgspec import Struct
 from workbench.base import paths
 from workbench.base.errors import WorkbenchError
 from workbench.evidence.folders import MIB, Unreadable
-from workbench.evidence.images import read_image
-from workbench.evidence.leaks import Mask, split_metadata
+from workbench.evidence.images import encoded, opened, read_image
+from workbench.evidence.leaks import Mask
+from workbench.evidence.metadata import split_metadata
 from workbench.evidence.models import Action, Capture, Finding, Run
-from workbench.evidence.trees import read_tree
+from workbench.evidence.recorded import recorded_tree
 from workbench.judging.shapes import Shape
 
 LONG_EDGE = 1568  # The service scales larger images down, or refuses them.
@@ -25,7 +25,6 @@ MOST_IMAGES = 12
 MOST_CHARACTERS = 40_000  # Of one finding or one tree.
 STEPS_AROUND = 12
 DAMAGED = "The image is damaged and cannot be shown."
-_UNDECODABLE = (OSError, SyntaxError, ValueError)
 
 
 class Picture(Struct, frozen=True):
@@ -35,22 +34,19 @@ class Picture(Struct, frozen=True):
 
     def load(self) -> tuple[str, bytes] | None:
         """Its kind and its bytes, without metadata and within the service's limits. None if it cannot be decoded."""
-        from PIL import Image
-
         data = read_image(Path(self.path))
         if hashlib.sha256(data).hexdigest() != self.sha256:
             raise WorkbenchError(f"{self.path} changed after you agreed to send it. Start again.")
         data, _ = split_metadata(data)
         try:
-            with Image.open(io.BytesIO(data)) as image:
-                kind, smaller, saved = str(image.format).lower(), image.convert("RGB"), io.BytesIO()
-        except _UNDECODABLE:
+            with opened(data) as image:
+                kind, smaller = str(image.format).lower(), image.convert("RGB")
+        except Unreadable:
             return None
         if kind in ("png", "jpeg", "webp") and max(smaller.size) <= LONG_EDGE and len(data) <= IMAGE_BYTES:
             return kind, data
         smaller.thumbnail((LONG_EDGE, LONG_EDGE))
-        smaller.save(saved, "WEBP", quality=88, method=2)
-        return "webp", saved.getvalue()
+        return "webp", encoded(smaller, "WEBP", quality=88, method=2)
 
 
 Part = str | Picture
@@ -125,24 +121,17 @@ class Exhibits:
         return self._shown[capture.id]
 
     def _picture(self, name: str) -> Part:
-        from PIL import Image
-
         path = Path(self._run.folder, name)
         try:
-            data = read_image(path)
-            with Image.open(io.BytesIO(data)) as image:
+            with opened(data := read_image(path)) as image:
                 scale = min(1, LONG_EDGE / max(image.size))
                 tokens = math.ceil(image.width * image.height * scale**2 / 750)
-        except (Unreadable, *_UNDECODABLE):
+        except Unreadable:
             return DAMAGED
         return Picture(str(path), hashlib.sha256(data).hexdigest(), tokens)
 
     def _tree(self, capture: Capture) -> Iterator[str]:
-        try:
-            tree = read_tree(Path(self._run.folder, capture.tree)) if capture.tree else None
-        except Unreadable:
-            tree = None
-        if not tree or tree.failure:
+        if not (tree := recorded_tree(self._run, capture)):
             yield "It has no accessibility tree that can be read."
             return
         screen = " The screen is {:.0f} × {:.0f}.".format(*tree.screen) if tree.screen else ""

@@ -11,6 +11,7 @@ from workbench.audit.citations import citations
 from workbench.evidence.models import Finding, Run
 from workbench.evidence.screen import Node, Tree
 from workbench.evidence.steps import actions_after
+from workbench.evidence.texts import plain
 from workbench.replay import targets
 from workbench.replay.checks.draft import MOST_TEXTS
 from workbench.replay.checks.script import Source
@@ -31,12 +32,10 @@ def meant_control(run: Run, capture: str, tree: Tree, finding: Finding, picked: 
     """The control to tap properly: the picked one, else one that the finding names, else the one just missed."""
     if picked and picked.frame:
         return picked if picked.interactive else targets.control_at(tree, *picked.frame.centre) or picked
-    told = targets.plain(f"{finding.title} {finding.observed} {finding.hypothesis}")
+    told = plain(f"{finding.title} {finding.observed} {finding.hypothesis}")
     # A capture's name, such as home.webp, does not name the Home tab.
     told = re.sub(r"[\w-]+\.(webp|png|jpe?g)\b", "", told)
-    named = [
-        n for n in controls(tree) if n.label and re.search(rf"(?<!\w){re.escape(targets.plain(n.label))}(?!\w)", told)
-    ]
+    named = [n for n in controls(tree) if n.label and re.search(rf"(?<!\w){re.escape(plain(n.label))}(?!\w)", told)]
     taps = (each for each in actions_after(run).get(capture, ()) if each.do == "tap")
     if (tap := next(taps, None)) and tap.x is not None and tap.y is not None:
         missed = not targets.control_at(tree, tap.x, tap.y)

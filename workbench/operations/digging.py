@@ -11,8 +11,9 @@ from workbench.base.errors import WorkbenchError
 from workbench.evidence import differences
 from workbench.evidence.differences import Change, PixelDifference
 from workbench.evidence.models import Capture, Run
+from workbench.evidence.recorded import recorded_tree
 from workbench.evidence.screen import Tree
-from workbench.replay.comparison import recorded_tree, recorded_view
+from workbench.replay.comparison import recorded_view
 from workbench.review.review import Review
 
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
@@ -12,16 +11,15 @@ from workbench.base.errors import WorkbenchError
 from workbench.devices import Device
 from workbench.evidence import differences
 from workbench.evidence.differences import Pair
-from workbench.evidence.images import read_image
 from workbench.evidence.models import Capture, Run
+from workbench.evidence.recorded import recorded_image, recorded_tree
 from workbench.evidence.screen import Node, Rect, Tree
-from workbench.evidence.trees import read_tree
+from workbench.evidence.texts import wording
 
 Result = Literal["same", "changed", "not-reached"]
 
 _ALIKE, _ALIKE_PIXELS = 0.6, 0.55
 _SPECK = 0.0002  # The share of the pixels that a blinking caret takes.
-_HEADING = re.compile("heading|header|navigationbar", re.IGNORECASE)
 _MODAL = re.compile("alert|sheet|dialog", re.IGNORECASE)
 
 
@@ -46,20 +44,8 @@ class Comparison(Struct, frozen=True):
         return self.result != "not-reached" and not self.by_look
 
 
-def recorded_tree(run: Run, capture: Capture) -> Tree | None:
-    """A capture's tree, unless it is missing or damaged."""
-    with contextlib.suppress(WorkbenchError):
-        if capture.tree and not (tree := read_tree(Path(run.folder, capture.tree))).failure:
-            return tree
-    return None
-
-
 def recorded_view(run: Run, capture: Capture) -> View:
-    """Whatever can be read of a capture."""
-    image = None
-    with contextlib.suppress(WorkbenchError):
-        image = read_image(Path(run.folder, capture.image)) if capture.image else None
-    return View(image, recorded_tree(run, capture))
+    return View(recorded_image(run, capture), recorded_tree(run, capture))
 
 
 def live_view(device: Device) -> View:
@@ -109,12 +95,6 @@ def _resized(tree: Tree, like: Tree) -> Tree:
     return replace(tree, nodes=tuple(map(fitted, tree.nodes)), screen=like.screen)
 
 
-def heading(tree: Tree) -> Node | None:
-    """The topmost heading on the screen, which most likely names it."""
-    headings = [node for node in tree.nodes if node.text and _HEADING.search(node.role) and not tree.off_screen(node)]
-    return min(headings, key=lambda node: node.frame.y if node.frame else 0, default=None)
-
-
 def _other_screen(pairs: list[Pair], before: Tree, after: Tree) -> str:
     """Why these are two screens, and not one screen on two days. Empty if they are one."""
     if sum(map(_is_modal, before.nodes)) != sum(map(_is_modal, after.nodes)):
@@ -125,11 +105,11 @@ def _other_screen(pairs: list[Pair], before: Tree, after: Tree) -> str:
         if (pair.before and not before.off_screen(pair.before)) or (pair.after and not after.off_screen(pair.after))
     ]
     kept = [(pair.before, pair.after) for pair in shown if pair.before and pair.after and pair.sure]
-    old, new = heading(before), heading(after)
-    titles = {differences.wording(node.text) for node in after.nodes if _HEADING.search(node.role)}
-    if old and new and differences.wording(old.text) not in titles:
+    old, new = before.heading(), after.heading()
+    titles = {wording(node.text) for node in after.nodes if node.is_heading}
+    if old and new and wording(old.text) not in titles:
         # A greeting may change with the hour, and then nothing else does.
-        reworded = sum(differences.wording(then.text) != differences.wording(now.text) for then, now in kept)
+        reworded = sum(wording(then.text) != wording(now.text) for then, now in kept)
         if reworded + len(shown) - len(kept) > 1:
             return f"The screen is “{new.text}”, not “{old.text}”"
     # A list that has lost or gained most of its rows is the same screen, as long as its heading is there.

@@ -16,12 +16,14 @@ from workbench.base.errors import WorkbenchError, explain
 from workbench.devices import Device, open_device
 from workbench.evidence.contest import read_contest
 from workbench.evidence.models import Layout, Run, RunSource
+from workbench.evidence.names import ACTIONS
 from workbench.evidence.runs import read_run
+from workbench.evidence.texts import slug
 from workbench.replay import recording
 from workbench.replay.guard import ConsentNeeded, Guard
 from workbench.replay.outline import outline
 from workbench.replay.player import Replay
-from workbench.replay.recorder import ACTIONS, MANIFEST, Recorder, slug
+from workbench.replay.recorder import MANIFEST, Recorder
 from workbench.replay.recording import Answer, Request
 
 _ANEW = "Record in a new folder."

@@ -2,10 +2,7 @@
 
 from collections import Counter
 
-from msgspec.structs import replace
-
 from workbench.devices import Device
-from workbench.devices.sight import ancestors
 from workbench.evidence.screen import Node, Rect, Tree
 from workbench.replay.looking import hidden
 
@@ -26,10 +23,9 @@ def outline(device: Device) -> tuple[str, ...]:
             control_depth = None
         if node.is_wrapper or node.role == "Application":
             continue
-        text, holders = " ".join(node.text.split())[:200], ancestors(tree, at)
-        # A web page's bare text has no box of its own.
-        frame = next(filter(None, (tree.nodes[each].frame for each in (at, *holders))), None)
-        node = node if node.frame else replace(node, frame=frame)
+        text, holders = " ".join(node.text.split())[:200], tree.ancestors(at)
+        node = tree.framed(at)
+        frame = node.frame
         if frame and hidden(device, tree, node):
             unseen[_side(tree, node, frame)] += bool(frame.area)
         elif frame and node.interactive:

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from workbench.base.errors import WorkbenchError
 from workbench.devices import Device
 from workbench.evidence.models import Action, Point, Run
+from workbench.evidence.recorded import recorded_tree
 from workbench.evidence.screen import Tree
 from workbench.replay import targets
-from workbench.replay.comparison import Comparison, Result, compare, live_view, recorded_tree, recorded_view
+from workbench.replay.comparison import Comparison, Result, compare, live_view, recorded_view
 from workbench.replay.guard import Guard, snapshot_of
 from workbench.replay.looking import hidden, patiently, scrolling
 

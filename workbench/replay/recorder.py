@@ -1,10 +1,8 @@
 """The recorder: does each action on a device, logs it, and writes captures in the ios-qa layout."""
 
 import hashlib
-import io
 import itertools
 import json
-import re
 import shutil
 import subprocess
 from collections.abc import Callable
@@ -18,38 +16,31 @@ from PIL import Image
 from workbench.base.errors import WorkbenchError
 from workbench.base.files import write_whole
 from workbench.devices import Device
+from workbench.evidence.images import encoded, opened
 from workbench.evidence.models import Action, Point
+from workbench.evidence.names import ACTIONS
 from workbench.evidence.screen import Rect
+from workbench.evidence.texts import slug
 from workbench.evidence.trees import parse_tree
 from workbench.replay import targets
 from workbench.replay.looking import hidden
 
 LONG_EDGE, QUALITY = 784, 70
 CROPPABLE = 100  # So many captures are held at full size.
-ACTIONS, SNAPSHOT, MANIFEST = "actions.jsonl", "snapshot", ".manifest.json"
+SNAPSHOT, MANIFEST = "snapshot", ".manifest.json"
 _LINE = "line"  # Staged last, so it shows that the capture is whole: its line for the action log.
-
-
-def slug(name: str) -> str:
-    """A screen's name as its files have it."""
-    return re.sub(r"[\W_]+", "-", name.lower()).strip("-")
-
-
-def _encoded(image: Image.Image, kind: str, **options: int) -> bytes:
-    out = io.BytesIO()
-    image.save(out, kind, **options)
-    return out.getvalue()
 
 
 def _line(action: Action) -> bytes:
     return msgspec.json.encode(action) + b"\n"
 
 
-def compressed(screenshot: Image.Image) -> bytes:
+def compressed(screenshot: bytes) -> bytes:
     """A screenshot as a capture keeps it."""
-    scale = min(1, LONG_EDGE / max(screenshot.size))
-    size = round(screenshot.width * scale), round(screenshot.height * scale)
-    return _encoded(screenshot.convert("RGB").resize(size, Image.Resampling.LANCZOS), "WEBP", quality=QUALITY)
+    with opened(screenshot) as image:
+        scale = min(1, LONG_EDGE / max(image.size))
+        size = round(image.width * scale), round(image.height * scale)
+        return encoded(image.convert("RGB").resize(size, Image.Resampling.LANCZOS), "WEBP", quality=QUALITY)
 
 
 class Recorder:
@@ -91,12 +82,6 @@ class Recorder:
         """Leave the time at which the run ended, as a wait of no length."""
         self._log(_line(Action("wait", seconds=0, at=self._clock())))
 
-    def tap(self, x: float, y: float) -> Action:
-        return self.perform(Action("tap", x=x, y=y))
-
-    def swipe(self, start: Point, end: Point) -> Action:
-        return self.perform(Action("swipe", start=start, end=end))
-
     def tap_text(self, text: str) -> Action:
         """Tap the centre of the one visible element with this text or identifier."""
         tree = self.device.tree()
@@ -122,8 +107,8 @@ class Recorder:
         tree = parse_tree(described)
         if tree.failure:
             raise WorkbenchError(f"The screen could not be captured: {tree.failure} Launch the app and try again.")
-        image = compressed(Image.open(io.BytesIO(original)))
-        width, height = Image.open(io.BytesIO(image)).size
+        with opened(image := compressed(original)) as kept:
+            width, height = kept.size
         self._publish()
         self._staging.mkdir()
         manifest = {
@@ -149,7 +134,8 @@ class Recorder:
         if base not in self._originals:
             raise WorkbenchError(f"“{capture}” is not a capture taken since `start`: {', '.join(self._originals)}.")
         original, screen = self._originals[base]
-        full = Image.open(io.BytesIO(original)).convert("RGB")
+        with opened(original) as image:
+            full = image.convert("RGB")
         width, height = screen or full.size
         if not (part := region.overlap(Rect(0, 0, width, height))) or min(part.width, part.height) < 1:
             raise WorkbenchError(f"That region is not on the screen, which is {width:.0f} by {height:.0f}.")
@@ -158,7 +144,7 @@ class Recorder:
         file = self.folder / f"{base}-crop-{slug(what) or 'detail'}.png"
         if file.exists():
             raise WorkbenchError(f"{file.name} is already there. Give this crop another name.")
-        write_whole(file, _encoded(full.crop((left, top, right, bottom)), "PNG"))
+        write_whole(file, encoded(full.crop((left, top, right, bottom)), "PNG"))
         return file.name
 
     def _stage(self, name: str, data: bytes) -> dict[str, object]:

@@ -8,17 +8,13 @@ from msgspec.structs import replace
 
 from workbench.evidence.models import Action, Point, Target
 from workbench.evidence.screen import Node, Rect, Tree
+from workbench.evidence.texts import plain
 
 
 class Aim(NamedTuple):
     x: float
     y: float
     node: Node | None = None  # None for a tap that was recorded missing everything.
-
-
-def plain(text: str) -> str:
-    """Text without the differences that a reader would not notice."""
-    return " ".join(text.casefold().translate(str.maketrans("−–‘’“”", "--''\"\"")).split())
 
 
 def target_of(node: Node) -> Target:

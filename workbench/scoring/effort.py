@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from workbench.base import prices
 from workbench.evidence.models import Identity, Run
+from workbench.evidence.recorded import recorded_tree
 from workbench.scoring.sheet import Contestant, Sheet
 
 
@@ -45,7 +46,6 @@ def coverages(sheet: Sheet) -> dict[str, Coverage]:
 def _stops_reached(run: Run, stops: Sequence[str]) -> set[str]:
     """As the audit finds them. The trees are read for their headings only if the captures' names are not enough."""
     from workbench.audit.conduct import Stops
-    from workbench.replay.comparison import heading, recorded_tree
 
     def reached(headings: dict[str, str]) -> set[str]:
         found = Stops(run, headings)
@@ -54,7 +54,7 @@ def _stops_reached(run: Run, stops: Sequence[str]) -> set[str]:
     if len(named := reached({})) == len(stops):
         return named
     trees = {capture.id: recorded_tree(run, capture) for capture in run.captures}
-    return reached({title.text: name for name, tree in trees.items() if tree and (title := heading(tree))})
+    return reached({title.text: name for name, tree in trees.items() if tree and (title := tree.heading())})
 
 
 def together(parts: Sequence[Coverage]) -> Coverage:

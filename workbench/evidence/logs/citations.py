@@ -9,8 +9,9 @@ from unicodedata import normalize
 from urllib.parse import unquote
 
 from workbench.evidence.models import Capture, Mention
+from workbench.evidence.names import IMAGES
+from workbench.evidence.texts import slug
 
-_IMAGES = ("png", "jpg", "jpeg", "webp")
 _EXTENSION = re.compile(
     r"\.(?:describe\.json|manifest\.json|png|jpe?g|webp|json|xml|ya?ml|txt)(?![^\W_]|\.\w)", re.I | re.A
 )
@@ -19,10 +20,6 @@ _ID = re.compile(r"`([^`\n]{1,120})`|(?<![\w./-])(\w++(?:-\w++)++)(?![/]|\.\w)")
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
 VISIT = re.compile(rf"\bvisit #?(\d{{1,4}})\b|\b(\d{{1,4}})(?:st|nd|rd|th) visit|\b({'|'.join(_ORDINALS)}) visit", re.I)
 _LONGEST_PATH = 300
-
-
-def slug(name: str) -> str:
-    return re.sub(r"[\W_]+", "-", _fold(name)).strip("-")
 
 
 def _fold(name: str) -> str:
@@ -78,7 +75,7 @@ class Citations:
                     break
             else:
                 name = names[-1]
-                if name[-1:] not in "/\\" and extension[0][1:].lower() in _IMAGES and not name.startswith("//"):
+                if name[-1:] not in "/\\" and extension[0][1:].lower() in IMAGES and not name.startswith("//"):
                     missing.append(Mention(extension.start() - len(name), floor, name + extension[0]))
         inside = {place for mention in found for place in range(mention.start, mention.end)} if self._spaces else ()
         for word in _ID.finditer(text):
@@ -106,7 +103,7 @@ class Citations:
         path = _fold(unquote(cited)).replace("\\", "/")
         name = path.rpartition("/")[2]
         places = self._files.get(name)
-        if not places and name.endswith((*_IMAGES, ".manifest.json")):
+        if not places and name.endswith((*IMAGES, ".manifest.json")):
             # Screenshots are compressed after they are taken, so the log may know another extension.
             stem = _EXTENSION.sub("", name)
             places = self._stems.get(stem) or self._stems.get(stem.partition("-crop-")[0])

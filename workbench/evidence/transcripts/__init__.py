@@ -10,10 +10,10 @@ from workbench.base.errors import WorkbenchError
 from workbench.evidence.documents import load_json, mapping
 from workbench.evidence.logs import read_logs
 from workbench.evidence.logs.citations import Citations
+from workbench.evidence.masking import mask
 from workbench.evidence.models import Action, Capture
 from workbench.evidence.transcripts import claude_code, codex
 from workbench.evidence.transcripts.calls import actions_of
-from workbench.evidence.transcripts.masking import mask
 from workbench.evidence.transcripts.turns import Called, Record, Said
 
 

@@ -3,9 +3,10 @@
 import re
 import shlex
 
-from workbench.evidence.logs.citations import Citations, slug
+from workbench.evidence.logs.citations import Citations
 from workbench.evidence.logs.commands import commands, number
 from workbench.evidence.models import Action
+from workbench.evidence.texts import slug
 from workbench.evidence.transcripts.turns import Called, Record
 
 _SHELLS = ("bash", "shell", "shell_command", "exec_command", "container.exec")

@@ -8,10 +8,9 @@ from msgspec.structs import replace
 
 from workbench.base.errors import WorkbenchError
 from workbench.devices import Device
-from workbench.devices.sight import ancestors
-from workbench.evidence.differences import wording
 from workbench.evidence.models import Action, Target
 from workbench.evidence.screen import Node, Tree
+from workbench.evidence.texts import wording
 from workbench.replay import targets
 from workbench.replay.checks.outcome import Outcome, StepResult
 from workbench.replay.checks.reading import pick_of, showing
@@ -28,7 +27,6 @@ from workbench.replay.checks.script import (
     Visible,
     opening,
 )
-from workbench.replay.comparison import heading
 from workbench.replay.looking import hidden, scrolling
 from workbench.replay.trail import Way
 
@@ -162,7 +160,7 @@ class Draft:
         if self.steps and not isinstance(self.steps[-1], Action):
             return
         tree = self._device.tree()
-        title = heading(tree)
+        title = tree.heading()
         if title and unless != title.text == wording(title.text) and not hidden(self._device, tree, title):
             self.steps.append(Require(title.text))
             self._bench.results.append(StepResult(str(self.steps[-1]), "done"))
@@ -180,7 +178,7 @@ class Draft:
         for at, node in enumerate(tree.nodes):
             if not (node.interactive and node.enabled) or node in tested:
                 continue
-            roles = " ".join(tree.nodes[each].role for each in (at, *ancestors(tree, at)))
+            roles = " ".join(tree.nodes[each].role for each in (at, *tree.ancestors(at)))
             selected = "selected" in dict(node.details) or node.value.lower() in ("selected", "1")
             navigates = re.search(r"\btab(bar|list|group)?\b", roles, re.IGNORECASE) or node.label.lower() == "back"
             in_menu = re.match(r"link\b.*\b(navigation|banner)\b", roles) and not _ENDS_SESSION.search(node.text)

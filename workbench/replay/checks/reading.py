@@ -3,16 +3,13 @@
 import re
 from pathlib import Path, PurePosixPath
 
-from msgspec.structs import replace
-
 from workbench.base.errors import WorkbenchError
 from workbench.base.files import decode
-from workbench.devices.sight import ancestors
 from workbench.evidence.folders import MAX_TEXT_BYTES, is_hidden, read_bytes
 from workbench.evidence.screen import Node, Tree
+from workbench.evidence.texts import plain
 from workbench.replay.checks.arithmetic import NUMBER
 from workbench.replay.checks.script import Pick, Source
-from workbench.replay.targets import plain
 
 # What React Native, Metro, Expo, webpack, Vite and Chromium show when there is no app to test.
 _NO_APP = re.compile(
@@ -38,7 +35,7 @@ def showing(tree: Tree, text: str, identifier: str = "") -> list[Node]:
     ending = r"(?!\w|[.,]\d)" if wanted[-1:].isdigit() else r"(?!\w)" * wanted[-1:].isalnum()
     # Scripts such as Chinese put no space between words.
     pattern = re.compile(opening + re.escape(wanted) + ending, re.ASCII)
-    holders = {at: ancestors(tree, at) for at, node in enumerate(tree.nodes) if pattern.search(plain(node.text))}
+    holders = {at: tree.ancestors(at) for at, node in enumerate(tree.nodes) if pattern.search(plain(node.text))}
     inside = {
         at: above
         for at, above in holders.items()
@@ -46,12 +43,7 @@ def showing(tree: Tree, text: str, identifier: str = "") -> list[Node]:
         and (not identifier or any(tree.nodes[each].identifier == identifier for each in (at, *above)))
     }
     outer = {each for above in inside.values() for each in above}
-    # A web page's bare text has no box of its own.
-    return [
-        replace(tree.nodes[at], frame=next(filter(None, (tree.nodes[each].frame for each in (at, *above))), None))
-        for at, above in inside.items()
-        if at not in outer
-    ]
+    return [tree.framed(at) for at in inside if at not in outer]
 
 
 def picked(tree: Tree, pick: Pick) -> re.Match[str]:

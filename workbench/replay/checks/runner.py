@@ -1,18 +1,16 @@
 """Running a check."""
 
 import contextlib
-import io
 from collections.abc import Callable
 from datetime import UTC, datetime
 from decimal import Decimal
 from pathlib import Path
 
-from PIL import Image
-
 from workbench.base.errors import WorkbenchError, explain
 from workbench.base.wording import counted
 from workbench.devices import Device
 from workbench.evidence.models import Action, Run, Target
+from workbench.evidence.recorded import recorded_tree
 from workbench.evidence.screen import Tree
 from workbench.replay import targets
 from workbench.replay.checks import arithmetic, reading
@@ -32,7 +30,7 @@ from workbench.replay.checks.script import (
     check_text,
     opening,
 )
-from workbench.replay.comparison import compare, live_view, recorded_tree
+from workbench.replay.comparison import compare, live_view
 from workbench.replay.guard import Guard
 from workbench.replay.looking import hidden, patiently, scrolling
 from workbench.replay.player import Replay, tap_again
@@ -129,7 +127,7 @@ class Bench:
         screenshot, tree = self._device.screenshot(), self._device.describe()
         if screenshot + tree != self._last_seen:
             self._last_seen = screenshot + tree
-            self.shots.append(Shot(f"shot-{len(self.shots) + 1}", compressed(Image.open(io.BytesIO(screenshot))), tree))
+            self.shots.append(Shot(f"shot-{len(self.shots) + 1}", compressed(screenshot), tree))
         return self.shots[-1].name
 
     def outcome(self, check: Check, caveat: str) -> Outcome:
