@@ -70,3 +70,33 @@ def test_a_name_in_every_tree_does_not_bury_the_other_warnings(run):
     *others, last = warnings(run.parent, "identity")
     assert len(others) == 2
     assert last.message.endswith("in 5 more files.")
+
+
+def found(cli, run, text):
+    return [(hit["capture"], hit["text"]) for hit in json.loads(cli("search", run.parent, text, "--json").stdout)]
+
+
+@pytest.mark.parametrize("earlier", [["audit"], ["search", "other words"]])
+def test_a_search_reads_no_tree_that_was_read_before(run, cli, monkeypatch, earlier):
+    for number, texts in enumerate([("Fee b", "Fee a", "Fee b"), ("Fee a", "Fee b")], 3):
+        write_capture(run, f"fees-{number}", number, [element("StaticText", each, 9, 50, 99, 20) for each in texts])
+    cli(earlier[0], run.parent, *earlier[1:])
+    monkeypatch.delattr(surveys, "recorded_tree")
+    assert found(cli, run, "FEE ") == [
+        *(("fees-3", text) for text in ("fees-3", "Fee b", "Fee a")),
+        *(("fees-4", text) for text in ("fees-4", "Fee a", "Fee b")),
+    ]
+
+
+def test_a_search_finds_what_is_there_now_whatever_became_of_the_cache(run, cli, home):
+    assert found(cli, run, "refund") == []
+    write_capture(run, "pay", 2, [element("StaticText", "Refund: $NaN", 10, 50, 100, 20)])
+    assert found(cli, run, "refund") == [("pay", "Refund: $NaN")]
+    assert [each.code for each in warnings(run.parent)] == ["screen-raw-value"]
+    (file,) = kept(home)
+    file.write_bytes(b"damaged")
+    assert found(cli, run, "refund") == [("pay", "Refund: $NaN")]
+    file.unlink()
+    file.parent.rmdir()
+    file.parent.touch()
+    assert found(cli, run, "refund") == [("pay", "Refund: $NaN")]

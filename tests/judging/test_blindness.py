@@ -128,7 +128,7 @@ def test_metadata_is_found_and_removed_without_touching_the_pixels(kind):
 
 def test_leaks_are_reported_without_repeating_the_name(reviewed):
     run = read_run(locate(reviewed).runs[0])
-    assert identity_leaks(run, ["Heron", "aster-large-2"]) == [
+    assert identity_leaks(run, Mask(["Heron", "aster-large-2"])) == [
         ("log.md", "A model, vendor or tool is named 4 times, first on line 3."),
         ("[masked]-shot.jpg", "The file's name gives away a model, vendor or tool."),
         ("[masked]-shot.jpg", "The image's metadata names a model, vendor or tool."),

@@ -2,7 +2,6 @@
 
 import contextlib
 from collections import Counter
-from collections.abc import Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,7 +11,7 @@ from workbench.audit.evidence import screen_name
 from workbench.audit.search import Index
 from workbench.base.errors import WorkbenchError
 from workbench.evidence.images import opened
-from workbench.evidence.leaks import identity_leaks
+from workbench.evidence.leaks import Mask, identity_leaks
 from workbench.evidence.models import Capture, Run
 from workbench.evidence.recorded import recorded_image, recorded_tree
 from workbench.evidence.runs import verify
@@ -29,13 +28,13 @@ class Survey(Struct, frozen=True):
     leaks: list[tuple[str, str]]
 
 
-def survey(run: Run, sealed: Sequence[str] | None) -> tuple[Survey, Index]:
-    """`sealed` are the names that the run must not give away, or None if nobody is blind to its author."""
+def survey(run: Run, sealed: Mask | None) -> tuple[Survey, Index]:
+    """`sealed` finds the names that the run must not give away. It is None if nobody is blind to its author."""
     sightings: dict[tuple[str, str], tuple[Complaint, list[int]]] = {}
     index, kinds, headings = Index(run), Counter[str](), dict[str, str]()
     for at, capture in enumerate(run.captures):
         tree = recorded_tree(run, capture)
-        index.note(capture, tree)
+        index.note(at, tree)
         if tree and (title := tree.heading()):
             headings.setdefault(title.text, capture.id)
         found = [*complaints(tree)] if tree else []

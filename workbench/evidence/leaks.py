@@ -37,8 +37,9 @@ class Mask:
         unseen = set(text.replace("\n", '"').split('"')) - self._clean
         if self.pattern.search("\n".join(filter(_LETTER.search, unseen))):
             return True
-        if len(self._clean) < _REMEMBERED:
-            self._clean |= unseen
+        if len(self._clean) > _REMEMBERED:
+            self._clean = set()
+        self._clean |= unseen
         return False
 
     def find(self, text: str) -> list[str]:
@@ -78,12 +79,11 @@ def run_files(run: Run) -> list[str]:
     return [path for path in paths if not path.endswith(CONTEST_FILES)]
 
 
-def identity_leaks(run: Run, names: Iterable[str]) -> list[tuple[str, str]]:
+def identity_leaks(run: Run, mask: Mask) -> list[tuple[str, str]]:
     """Each file within the run that names a model, vendor or tool, with a message that does not repeat the name.
 
     The file is empty for the name of the run's own folder, and its own name is masked too.
     """
-    mask = Mask(names)
     leaks = [("", "The name of the run's folder gives away a model, vendor or tool.")] if mask.find(run.id) else []
     for path in run_files(run):
         found = ["The file's name gives away a model, vendor or tool."] if mask.find(path) else []

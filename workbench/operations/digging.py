@@ -1,7 +1,5 @@
 """The tools for digging, as commands and jobs call them."""
 
-import functools
-import itertools
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -11,8 +9,8 @@ from workbench.base.errors import WorkbenchError
 from workbench.evidence import differences
 from workbench.evidence.differences import Change, PixelDifference
 from workbench.evidence.models import Capture, Run
-from workbench.evidence.recorded import recorded_tree
 from workbench.evidence.screen import Tree
+from workbench.operations.surveys import Surveys
 from workbench.replay.comparison import recorded_view
 from workbench.review.review import Review
 
@@ -21,11 +19,12 @@ def search(review: Review, text: str) -> Iterator[Hit]:
     """Every capture and line of a log that holds a text, run by run in order."""
     if not (wanted := folded(text)):
         raise WorkbenchError("There is nothing to search for. Give some text.")
-    holds = functools.lru_cache(maxsize=65536)(lambda each: wanted in folded(each))
+    surveys = Surveys(review.contest.layout.root, None)
     for run in review.contest.runs:
         if review.in_focus(run.id):
-            shown = (hit for each in run.captures for hit in tree_texts(run, each, recorded_tree(run, each)))
-            yield from (hit for hit in itertools.chain(shown, log_texts(run)) if holds(hit.text))
+            yield from tree_texts(run, surveys.places(run, text))
+            yield from (hit for hit in log_texts(run) if wanted in folded(hit.text))
+    surveys.prune()
 
 
 def same_screen(tree: Tree, indexes: Mapping[str, Path]) -> dict[str, str]:
