@@ -17,6 +17,7 @@ ALIKE = 0.5
 _FILLER = frozenset({"the", "screen", "page", "tab", "view", "scrolled", "before", "after", "top", "bottom"})
 
 
+@functools.lru_cache(maxsize=4096)
 def name_words(name: str) -> tuple[str, ...]:
     """What `02-OrderTickets-3` and "the order ticket screen" have in common."""
     name = re.sub(r"(?<=[a-z])(?=[A-Z])|\(.*?\)", " ", name.rpartition("/")[2]).casefold()
@@ -32,7 +33,7 @@ def screen_name(capture: Capture) -> tuple[str, ...]:
 
 def outline(tree: Tree) -> frozenset[str]:
     """What stays of a screen from day to day."""
-    return frozenset(node.identifier or wording(node.text) for node in tree.nodes if node.text)
+    return frozenset(node.identifier or wording(text) for node in tree.nodes if (text := node.text))
 
 
 def likeness(one: frozenset[str], other: frozenset[str]) -> float:

@@ -3,8 +3,9 @@
 import math
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 _COMMON = frozenset(
     """
@@ -18,13 +19,14 @@ _WORD = re.compile(rf"[{_IDEOGRAPHS}]|\d+(?:[.,]\d+)*|[^\W\d_{_IDEOGRAPHS}]+|[%â
 def terms(text: str) -> set[str]:
     """Words cut to a stem, so that "hides" meets "hiding"; numbers without their commas."""
     words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold().replace("%", " percent "))
-    return {
-        word.replace(",", "")
-        if word[0].isdigit()
-        else re.sub(r"(.)\1$", r"\1", re.sub(r"(?<=...)(?:ing|ed|es|en|e|s)$", "", word))[:6]
-        for word in words
-        if word not in _COMMON
-    }
+    return {_stem(word) for word in words if word not in _COMMON}
+
+
+@lru_cache(maxsize=16384)
+def _stem(word: str) -> str:
+    if word[0].isdigit():
+        return word.replace(",", "")
+    return re.sub(r"(.)\1$", r"\1", re.sub(r"(?<=...)(?:ing|ed|es|en|e|s)$", "", word))[:6]
 
 
 class Index:
@@ -44,7 +46,9 @@ class Index:
         wanted = sorted(terms(text))
         unknown = math.log(1 + len(self._lengths)) ** 2
         length = math.sqrt(sum(self._weights.get(term, unknown) for term in wanted))
-        shared: Counter[int] = Counter()
-        for term in wanted:
-            shared.update(dict.fromkeys(self._holders.get(term, ()), self._weights.get(term, 0)))
+        shared: dict[int, float] = defaultdict(float)
+        for term in filter(self._holders.__contains__, wanted):
+            weight = self._weights[term]
+            for place in self._holders[term]:
+                shared[place] += weight
         return {place: weight / length / self._lengths[place] for place, weight in shared.items()}

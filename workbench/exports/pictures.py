@@ -75,8 +75,8 @@ def annotated(
         centre = tap[0] * scale, tap[1] * scale
         ImageDraw.Draw(layers[MARKED]).circle(centre, 6 * line, fill=85, outline=255, width=line)
     for colour, layer in layers.items():
-        if layer.getbbox():
-            image.paste(colour, mask=layer.reduce(SMOOTH))
+        if drawn := (mask := layer.reduce(SMOOTH)).getbbox():
+            image.paste(colour, drawn, mask.crop(drawn))
     boxed = "the place that the trustee marked" if marked else "text that the finding quotes"
     return Picture(image, " ".join([f"Boxed: {boxed}."] * bool(frames) + ["Ringed: the next tap."] * bool(tap)))
 
