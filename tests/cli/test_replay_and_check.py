@@ -68,7 +68,7 @@ def test_a_backup_that_was_left_is_listed_and_given_back(cli, monkeypatch):
         Recorder(device, guard.backup.parent.parent / "run").tap_text("Next day")
         command = shlex.split(cli("devices").stdout.rpartition(": workbench ")[2])
         with monkeypatch.context() as patch:
-            patch.setattr("workbench.devices.open_device", lambda *_: device)
+            patch.setattr("workbench.replay.guard.open_device", lambda *_: device)
             patch.setattr(device, "close", lambda: None)
             assert "has its own data again" in cli(*command).stdout
         device.perform(Action("launch"))
@@ -86,6 +86,11 @@ def test_rerunning_every_check_says_which_bugs_are_fixed(cli, sample, check_file
     found = json.loads(cli("check", sample, "--all", "--device", "practice:fixed", "--json", status=3).stdout)
     assert {each["finding"]: each["fate"] for each in found} == {"run-2/F2": "fixed", "run-5/F2": "no-bug"}
     assert by_finding(cli, sample)["run-2/F2"]["basis"] == "proven", "a bug fixed overnight was still real"
+
+
+def test_a_check_that_launches_says_when_the_runs_starting_state_is_unknown(cli, contest, check_file):
+    launch = check_file("holds_means: no-bug\nsteps: [do: launch, visible: Next day]")
+    assert "the run has no snapshot" in cli("check", contest, "run-1/F1", launch, *PRACTICE).stdout
 
 
 def test_a_check_without_device_steps_needs_no_device(cli, sample, check_file, tmp_path):

@@ -41,9 +41,9 @@ class Trial(NamedTuple):
         )
 
     def take(self, guard: Guard | None, go_on: Callable[[str], bool] = lambda _: True) -> Outcome:
-        if guard and guard.device.disposable and self.launches:
-            afresh(guard, self.run)
-        return run_check(self.check, guard, self.run, source=self.source, go_on=go_on)
+        caveat = afresh(guard, self.run) if guard and guard.device.disposable and self.launches else ""
+        outcome = run_check(self.check, guard, self.run, source=self.source, go_on=go_on)
+        return replace(outcome, caveat=outcome.caveat or caveat)
 
 
 def afresh(guard: Guard, run: Run) -> str:

@@ -1,5 +1,6 @@
 """Stands between someone else's actions and the user's device: asks first, backs up, and offers the data back."""
 
+import contextlib
 import os
 import shlex
 import shutil
@@ -12,7 +13,7 @@ import msgspec
 
 from workbench.base import paths
 from workbench.base.errors import WorkbenchError
-from workbench.devices import Device
+from workbench.devices import Device, open_device
 from workbench.evidence.folders import require_inside
 from workbench.evidence.models import Action, Run
 
@@ -129,3 +130,13 @@ class Guard:
             self.device.restore_data(self.backup / "data")
             shutil.rmtree(self.backup)
             self.backup = None
+
+
+def give_back(backup: Path) -> Origin:
+    """Put a backup that an earlier session left back on the device that it came from."""
+    origin = origin_of(backup)
+    with contextlib.closing(open_device(origin.device, origin.app)) as device:
+        guard = Guard(device)
+        guard.backup = backup
+        guard.give_back()
+    return origin

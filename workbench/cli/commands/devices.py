@@ -1,9 +1,10 @@
-import contextlib
 from pathlib import Path
 
 import click
 
 from workbench.cli.common import columns, json_option, report
+from workbench.devices import list_devices
+from workbench.replay.guard import backups, command_to_give_back, give_back, origin_of
 
 
 @click.command("devices")
@@ -11,15 +12,8 @@ from workbench.cli.common import columns, json_option, report
 @json_option
 def command(backup: Path | None, as_json: bool) -> None:
     """List the devices that are connected, and the backups of their apps' data."""
-    from workbench.devices import list_devices, open_device
-    from workbench.replay.guard import Guard, backups, command_to_give_back, origin_of
-
     if backup:
-        origin = origin_of(backup)
-        with contextlib.closing(open_device(origin.device, origin.app)) as device:
-            guard = Guard(device)
-            guard.backup = backup
-            guard.give_back()
+        origin = give_back(backup)
         return report(as_json, origin, [f"{origin.app} on {origin.device} has its own data again."])
     listing, kept = list_devices(), {str(folder): origin_of(folder) for folder in backups()}
     offers = [
