@@ -18,7 +18,7 @@ from PIL import Image
 from workbench.base import paths
 from workbench.devices import DeviceError, driver, list_devices, open_device
 from workbench.evidence.layout import locate
-from workbench.evidence.models import Action, Target
+from workbench.evidence.models import Action
 from workbench.evidence.runs import read_run
 from workbench.replay.checks import Draft, parse_check, run_check
 from workbench.replay.guard import Guard
@@ -179,16 +179,20 @@ def test_web_text_under_a_fixed_bar_is_not_visible_until_scrolled_to(web, tmp_pa
     assert Draft(web).scroll_and_see(quoted=["Under the bar"]).shows == "no-bug", "the skip link is beside the point"
 
 
+def tapped(web, text, control):
+    return run_check(parse_check(f"holds_means: no-bug\nsteps: [{{responds: {text}, control: {control}}}]"), Guard(web))
+
+
 def test_a_dead_button_is_a_bug_only_if_the_control_tap_works(web, tmp_path):
     restart(web, tmp_path)
-    dead = Target(text="Dead")
-    assert Draft(web).tap_properly(dead, Target(text="Home")).result == "could-not-run"
-    assert Draft(web).tap_properly(dead, Target(text="Next day")).shows == "bug"
+    assert tapped(web, "Dead", "Home").result == "could-not-run"
+    assert tapped(web, "Dead", "Next day").shows == "bug"
 
 
 def test_a_sites_menu_gives_the_control_tap(web, tmp_path):
     restart(web, tmp_path)
-    assert Draft(web).tap_properly(Target(text="Dead")).why.endswith("a control tap on “Help” worked.")
+    dead = next(node for node in web.tree().nodes if node.text == "Dead")
+    assert Draft(web).tap_properly(dead).why.endswith("a control tap on “Help” worked.")
 
 
 def test_the_outline_gives_a_pages_bare_text_a_line_of_its_own(web, tmp_path):
@@ -200,7 +204,7 @@ def test_the_outline_gives_a_pages_bare_text_a_line_of_its_own(web, tmp_path):
 def test_a_dialog_or_a_new_tab_is_a_response(web, tmp_path, monkeypatch, control):
     monkeypatch.setattr(web, "patience", 30)
     restart(web, tmp_path)
-    assert Draft(web).tap_properly(Target(text=control), Target(text="Next day")).shows == "no-bug"
+    assert tapped(web, control, "Next day").shows == "no-bug"
 
 
 def test_a_question_is_cancelled_once_and_agreed_to_the_second_time(web, tmp_path):

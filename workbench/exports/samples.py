@@ -39,8 +39,7 @@ class Sampler:
         run = truth.review.runs[finding.run]
         logged = any(log.path == finding.log for log in run.logs)
         text = as_written(run, finding) if logged else "\n".join([finding.title, *entries(finding).values()])
-        opening = truth.mask.apply(f"# The finding{truth.app and f', in the app {truth.app}'}\n\n{text}")
-        parts = [TASK, opening, *self._exhibits[run.id].of(finding), ANSWER]
+        parts = [TASK, *self._exhibits[run.id].with_text(truth.app, text, finding), ANSWER]
         return [Part("text", each) if isinstance(each, str) else self._copy(each) for each in parts]
 
     def _copy(self, picture: Picture) -> Part:

@@ -64,16 +64,16 @@ class Batches:
             yield lot
 
     def _submit(self, lot: list[tuple[Request, dict[str, Any]]]) -> None:
-        name, ticket = f"batch-{uuid.uuid4().hex[:16]}", journal.Ticket(len(lot), time.time())
+        name, receipt = f"batch-{uuid.uuid4().hex[:16]}", journal.Receipt(len(lot), time.time())
         self._tell(f"Sending a batch of {len(lot):,}")
         for request, _ in lot:
             journal.keep(request.call.id, replace(request.entry, fault="", batch=name, brief=request.brief.sha256))
         requests: Any = [{"custom_id": f"{request.call.id}-{name}", "params": params} for request, params in lot]
-        journal.keep(name, ticket)  # Until this is written, the batch has certainly not been sent.
+        journal.keep(name, receipt)  # Until this is written, the batch has certainly not been sent.
         for attempt in range(ATTEMPTS):
             try:
                 created = self._service.client.messages.batches.create(requests=requests)
-                journal.keep(name, replace(ticket, id=created.id or ""))
+                journal.keep(name, replace(receipt, id=created.id or ""))
                 return
             except FAILURES as error:
                 if not self._service.unbilled(error):
@@ -105,28 +105,28 @@ class Batches:
                 raise WorkbenchError(f"{self._service.cause(error)} The batch is collected next time.") from None
 
     def _collect(self, name: str, calls: list[Call]) -> None:
-        ticket, wanted = journal.ticket(name), {f"{call.id}-{name}": call for call in calls}
-        for batch in self._candidates(ticket) if ticket else ():
+        receipt, wanted = journal.receipt(name), {f"{call.id}-{name}": call for call in calls}
+        for batch in self._candidates(receipt) if receipt else ():
             if not self._wait_for(batch):
                 return
             # Read to the end first, so that a broken download changes nothing.
             results = [each for each in self._reading.results(batch) if each.custom_id in wanted]
             for each in results:
                 self._take(wanted[each.custom_id], each.result)
-            if results or (ticket and ticket.id):
+            if results or (receipt and receipt.id):
                 self._give_back(calls, name, "The batch came back without it.")
                 return
         self._give_back(calls, name)
 
-    def _candidates(self, ticket: journal.Ticket) -> Iterator[str]:
+    def _candidates(self, receipt: journal.Receipt) -> Iterator[str]:
         """After a kill between sending a batch and hearing its id, it is told by its size and then by its results."""
-        if ticket.id:
-            yield ticket.id
+        if receipt.id:
+            yield receipt.id
             return
         for batch in self._reading.list(limit=100):
-            if batch.created_at.timestamp() < ticket.at - _CLOCK_SLACK:
+            if batch.created_at.timestamp() < receipt.at - _CLOCK_SLACK:
                 return
-            if sum(getattr(batch.request_counts, state) for state in _STATES) == ticket.size:
+            if sum(getattr(batch.request_counts, state) for state in _STATES) == receipt.size:
                 yield batch.id
 
     def _wait_for(self, batch: str) -> bool:

@@ -97,6 +97,10 @@ class Exhibits:
         for index, (capture, _) in enumerate(self._steps):
             self._marks[capture].append(index)
 
+    def with_text(self, app: str, text: str, finding: Finding) -> list[Part]:
+        """A finding's `text`, and then its exhibits."""
+        return [self._mask.apply(f"# The finding{app and f', in the app {app}'}\n\n{text}"), *self.of(finding)]
+
     def of(self, finding: Finding) -> list[Part]:
         cited = [self._captures[each] for each in finding.captures if each in self._captures]
         parts: list[Part] = [f"The finding cites {name}, which is not in the run." for name in finding.unresolved]

@@ -44,7 +44,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 
     answer: dict[str, Any] | None = None
     fault: str = ""  # Why there is no answer, though there may be a bill.
-    batch: str = ""  # The ticket of the batch that holds it.
+    batch: str = ""  # The receipt of the batch that holds it.
     turns: tuple[dict[str, Any], ...] = ()  # The exchange with the source tools so far.
     opened: tuple[str, ...] = ()
     model: str = ""  # As the reply names it.
@@ -59,7 +59,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
         return bool(self.batch) and not self.is_due(retry)
 
 
-class Ticket(Struct, frozen=True):
+class Receipt(Struct, frozen=True):
     """A batch. It has no id until the service has been heard to accept it."""
 
     size: int
@@ -84,11 +84,11 @@ def entry(call: str) -> Entry:
     return _read(f"{call}.json", Entry) or Entry()
 
 
-def ticket(name: str) -> Ticket | None:
-    return _read(f"{name}.json", Ticket)
+def receipt(name: str) -> Receipt | None:
+    return _read(f"{name}.json", Receipt)
 
 
-def keep(name: str, value: Entry | Ticket) -> None:
+def keep(name: str, value: Entry | Receipt) -> None:
     write_whole(_file(f"{name}.json"), msgspec.json.encode(value))
 
 

@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 from workbench.base.errors import WorkbenchError
 from workbench.evidence.leaks import Mask
-from workbench.evidence.models import Choice, Finding, Run
+from workbench.evidence.models import Choice, Finding
 from workbench.evidence.vocabulary import address
 from workbench.judging import ballots, journal, shapes
 from workbench.judging.briefs import Brief, Exhibits, as_written, instructions
@@ -138,7 +138,8 @@ def convene(review: Review, seats: list[Seat], mask: Mask, **terms: Any) -> Pane
             subject = digest("vote", contest, finding.fingerprint, repeats[finding.fingerprint])
             asked = [judge for judge in judges if not judge.edited and address(finding.address) not in judge.used]
             if asked:
-                brief = _brief(rules.app, run, finding, exhibits, mask)
+                parts = exhibits.with_text(rules.app, as_written(run, finding), finding)
+                brief = Brief(instructions("vote"), tuple(parts), VOTE, needs_source=True)
                 for judge in asked:
                     judge.calls.append(Call.of(judge.seat, subject, finding.address, brief))
     shuffled = sorted(runs, key=lambda run: digest(*(each.fingerprint for each in run.findings)))
@@ -158,8 +159,3 @@ def convene(review: Review, seats: list[Seat], mask: Mask, **terms: Any) -> Pane
 def _titled(finding: Finding, mask: Mask) -> Finding:
     title = mask.apply(" ".join(finding.title.split())[:300])
     return Finding(finding.run, finding.id, title, finding.stance, finding.method, fingerprint=finding.fingerprint)
-
-
-def _brief(app: str, run: Run, finding: Finding, exhibits: Exhibits, mask: Mask) -> Brief:
-    opening = f"# The finding{f', in the app {app}' if app else ''}\n\n{as_written(run, finding)}"
-    return Brief(instructions("vote"), (mask.apply(opening), *exhibits.of(finding)), VOTE, needs_source=True)

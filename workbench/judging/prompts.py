@@ -5,6 +5,7 @@ from pathlib import Path
 
 from workbench.evidence.models import Run
 from workbench.evidence.runfiles import RunFiles
+from workbench.evidence.similarity import terms
 
 _WORD = r"(?:(?:task|system|agent|user)[-_ ]?)?(?:prompt|task|instructions|ticket|mission)"
 _IN_RUN = re.compile(rf"{_WORD}(?:[-_. ].*)?\.(?:md|txt)", re.IGNORECASE)
@@ -13,9 +14,7 @@ _IN_CONTEST = re.compile(rf"(?!ticket){_WORD}\.(?:md|txt)", re.IGNORECASE)
 _SECTION = re.compile(
     rf"^#+ *{_WORD}:? *\n(.*?)(?=^#|\Z)|^\W{{0,4}}{_WORD}\W{{0,3}}:(.*?)(?=\n\n|\Z)", re.I | re.M | re.S
 )
-_EMPTY_WORDS = frozenset(
-    re.findall(r"\w+", "the and for are its was that this with from when into has have not does but out app screen bug")
-)
+_EMPTY_WORDS = terms("when into not no does do out up app screen bug")
 _SHARE = 0.6
 
 
@@ -29,13 +28,8 @@ def task_prompt(run: Run, root: str) -> str:
     return "\n\n".join(filter(None, texts))
 
 
-def _stems(text: str) -> set[str]:
-    words = re.findall(r"[^\W_]{3,}", text.casefold())
-    return {re.sub(r"(ing|ed|es|e|s)$", "", word)[:6] for word in words if word not in _EMPTY_WORDS}
-
-
 def gives_away(prompt: str, title: str) -> bool:
     """Whether one sentence of the prompt has most of the title's words. The grader looks for other wordings."""
-    wanted = _stems(title)
+    wanted = terms(title) - _EMPTY_WORDS
     needed = max(_SHARE * len(wanted), min(len(wanted), 3), 2)
-    return any(len(wanted & _stems(each)) >= needed for each in re.split(r"(?<=[.!?])\s|\n\s*\n|\n\s*[-*\d]", prompt))
+    return any(len(wanted & terms(each)) >= needed for each in re.split(r"(?<=[.!?])\s|\n\s*\n|\n\s*[-*\d]", prompt))

@@ -8,9 +8,11 @@ from typing import Literal
 
 from msgspec import Struct
 
+from workbench.evidence import models
+
 Kind = Literal["blank", "rule", "heading", "field", "row", "code", "text"]
 
-CORE = ("observed", "hypothesis", "verification", "verdict")
+CORE = models.FIELDS
 _LABELS = {
     "observed": "observed, observation, observations, observe, what i observed, what i saw, symptom",
     "hypothesis": "hypothesis, hypotheses, hypothesise, hypothesize, suspicion, theory",

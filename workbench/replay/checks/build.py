@@ -1,7 +1,6 @@
 """Which build of the app a check ran against."""
 
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -15,8 +14,6 @@ class Build(Struct, frozen=True):
 
 def read_build(source: Path) -> Build | None:
     """The state of the git checkout that holds the app's source; None if it is not in one."""
-    if not shutil.which("git"):
-        return None
     # The checkout may have come with a contest, and these are the settings by which one can make git run a command.
     settings = {"core.fsmonitor": "false", "core.hooksPath": os.devnull}
 
@@ -33,5 +30,5 @@ def read_build(source: Path) -> Build | None:
         settings |= {name: "" for name in names if name.startswith("filter.")}
         commit = git("rev-parse", "--verify", "HEAD").strip()
         return Build(commit, bool(git("status", "--porcelain", "--ignore-submodules", "--", ".")))
-    except subprocess.SubprocessError:
+    except (OSError, subprocess.SubprocessError):
         return None

@@ -135,18 +135,17 @@ class Draft:
             self._add(ScrollTo(text))
         return self.finish("no-bug", "Scroll and see")
 
-    def tap_properly(self, what: Node | Target, control: Target | None = None) -> Outcome:
+    def tap_properly(self, node: Node) -> Outcome:
         """Tap an element's centre, and finish. Holding means that it responds, so there is no bug.
 
-        If nothing happens, `control` is tapped to show that taps arrive. By default that is another tab, Back,
-        or a link in a site's menu.
+        If nothing happens, a control tap shows that taps arrive: on another tab, Back, or a link in a site's menu.
         """
-        tree, target = self._device.tree(), targets.target_of(what) if isinstance(what, Node) else what
+        tree, target = self._device.tree(), targets.target_of(node)
         twins = targets.matches(tree, target)
         # The element may be from a recorded tree, and then equals none of the live ones.
-        meant = targets.nearest(twins, what.frame.centre) if isinstance(what, Node) and what.frame else None
+        meant = targets.nearest(twins, node.frame.centre) if node.frame else None
         number = twins.index(meant) + 1 if meant else 1
-        self._add(Responds(target, control or self._control(tree, twins), number))
+        self._add(Responds(target, self._control(tree, twins), number))
         return self.finish("no-bug", "Tap it properly")
 
     def _add(self, step: CheckStep, about: str = "") -> StepResult:
