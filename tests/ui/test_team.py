@@ -4,14 +4,14 @@ import pytest
 
 from tests.contests import small_contest
 from workbench.review.store import postgres
-from workbench.ui import session
+from workbench.ui.features import store
 
 pytest_plugins = ["tests.postgres"]
 
 
 @pytest.fixture(autouse=True)
 def quick_poll(monkeypatch):
-    monkeypatch.setattr(session, "POLL_MS", 100)
+    monkeypatch.setattr(store, "POLL_MS", 100)
 
 
 def test_two_windows_see_one_anothers_labels(sit_down, contest, team, server, tmp_path, monkeypatch, home):
@@ -40,7 +40,7 @@ def test_the_window_outlives_a_server_that_hangs(sit_down, contest, team, server
         assert trustee.capture != capture and not trustee.window.banner.isVisible()
         trustee.wait(trustee.window.banner.isVisible)
         trustee.press("1")
-        assert "Nothing was saved" in trustee.reads() and trustee.finding == finding
+        assert "could not be saved" in trustee.reads() and trustee.finding == finding
     trustee.wait(lambda: "reached again" in trustee.reads())
     trustee.press("1")
     assert trustee.session.review.find(finding).label

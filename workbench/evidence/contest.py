@@ -20,18 +20,17 @@ S = TypeVar("S", bound=msgspec.Struct)
 _RULES = "contest.toml"
 
 
-def read_contest(layout: Layout, runs: Iterable[Run]) -> Contest:
+def read_contest(layout: Layout, runs: Iterable[Run], *, with_ballots: bool = True) -> Contest:
     rules, causes = _rules(layout.root)
-    texts, problems = _ballot_texts(layout.root)
+    texts, problems = _ballot_texts(layout.root) if with_ballots else ({}, [])
     ballots, unreadable = read_ballots(texts)
     problems = [*(Problem(_RULES, cause) for cause in causes), *problems, *unreadable]
     if layout.packed:
         from workbench.evidence.archives import skipped
 
         problems += skipped(layout.root)
-    return Contest(
-        layout, rules, tuple(runs), ballots, tuple(problems), tuple(each for each in texts.items() if is_prose(each[0]))
-    )
+    prose = tuple(each for each in texts.items() if is_prose(each[0]))
+    return Contest(layout, rules, tuple(runs), ballots, tuple(problems), prose, not with_ballots)
 
 
 def read_identities(layout: Layout) -> dict[str, Identity]:

@@ -13,7 +13,6 @@ from workbench.evidence.models import Layout, RunSource
 
 _CONTEST_SIGNS = ("contest.toml", "judges", "identities.json", "review.db")
 _LOOK_DOWN = 4  # How many folders deep a first sign of evidence is sought.
-_FEW = 200  # A folder with more entries than this holds its captures itself.
 
 
 class _Folder:
@@ -128,7 +127,7 @@ def _from_report(path: Path) -> Layout:
     if layout.focus or (len(layout.runs) == 1 and layout.runs[0].folder == layout.root and logs == [path.name]):
         return layout
     folder = str(path.parent)
-    return Layout(path.stem, folder, (RunSource(path.stem, folder, folder, path.name, _count(path.parent)),))
+    return Layout(path.stem, folder, (RunSource(path.stem, folder, folder, path.name),))
 
 
 def _in_context(path: Path) -> Layout:
@@ -155,7 +154,7 @@ def _in_context(path: Path) -> Layout:
 def _layout(folder: _Folder) -> Layout:
     runs = _runs(folder) or ([folder] if folder.holds_evidence() else [])
     root = str(folder.path)
-    sources = (RunSource(run.path.name, str(run.path), root, files=_count(run.path)) for run in runs)
+    sources = (RunSource(run.path.name, str(run.path), root) for run in runs)
     return Layout(folder.path.name, root, tuple(sorted(sources, key=lambda source: natural(source.id))))
 
 
@@ -181,13 +180,3 @@ def _runs(folder: _Folder) -> list[_Folder]:
     else:
         is_contest = logged_runs > folder.has_log or (len(others) > 1 and not folder.has_log)
     return [each for each in others if each.holds_evidence()] if is_contest else []
-
-
-def _count(path: Path, depth: int = 2) -> int:
-    try:
-        entries = [] if path.is_symlink() else os.listdir(path)
-    except OSError:
-        return 0
-    if len(entries) > _FEW or not depth:
-        return len(entries)
-    return len(entries) + sum(_count(path / name, depth - 1) for name in entries if "." not in name)

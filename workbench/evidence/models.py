@@ -196,7 +196,6 @@ class RunSource(Struct, frozen=True):
     folder: str
     root: str  # The contest's folder, outside which nothing is read.
     report: str | None = None  # The one log to read, when the user opened a report and not its folder.
-    files: int = 0  # Roughly how many files it holds, to tell a quick read from a slow one.
 
 
 class Layout(Struct, frozen=True):
@@ -216,6 +215,7 @@ class Contest(Struct, frozen=True):
     ballots: tuple[Ballot, ...] = ()
     problems: tuple[Problem, ...] = ()  # Of the contest's own files; each run has its own.
     prose: tuple[tuple[str, str], ...] = ()  # The path and text of each ballot in prose.
+    ballots_to_come: bool = False  # They are too long to read before the first paint, and come with the other runs.
 
     @property
     def complete(self) -> bool:

@@ -1,16 +1,18 @@
 """An open contest: its review, and the one way to write to it."""
 
+import contextlib
 import getpass
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
 from workbench.base import settings
 from workbench.base.errors import WorkbenchError
+from workbench.base.waiting import Wait, at_once
 from workbench.evidence.models import Contest
 from workbench.operations import backups, storage
 from workbench.review import words
@@ -20,6 +22,10 @@ from workbench.review.ledger import Gesture, Ledger
 from workbench.review.proofs import Proof
 from workbench.review.review import Review
 from workbench.review.statements import Ruling
+from workbench.review.store.database import End
+
+if TYPE_CHECKING:
+    from workbench.review.store.connection import Transaction
 
 
 def reviewer_name() -> str:
@@ -28,7 +34,7 @@ def reviewer_name() -> str:
 
 class News(NamedTuple):
     contest_id: str | None
-    known: tuple[int, str]  # How many events were already known, and the id of the last.
+    known: End  # Of the events that were already known.
     events: list[Event]
     replaced: bool = False  # The store no longer begins with those, and `events` is the whole of it.
 
@@ -37,6 +43,7 @@ class Desk:
     def __init__(self, contest: Contest, url: str | None = None) -> None:
         self.url = url
         self.reviewer = reviewer_name()
+        self.wait: Wait = at_once  # For all that may take long. The window's keeps it alive meanwhile.
         self.database = storage.choose_database(contest.layout, url)
         self._writer = self._unbacked = False
         try:
@@ -50,7 +57,7 @@ class Desk:
     def _load(self, contest: Contest) -> None:
         self._id = storage.stored_id(self.database, contest)
         events = self.database.events(self._id) if self._id else []
-        self._known = (len(events), events[-1].id if events else "")
+        self._known = End().after(events)
         elsewhere = [] if self.url else storage.kept_elsewhere(contest, self.database)
         self._others = [database for database, _ in elsewhere]
         # Labels that were kept elsewhere show at once, and are copied here with the next write.
@@ -59,22 +66,19 @@ class Desk:
 
     @property
     def travels(self) -> bool:
-        """Whether the labels are kept in the contest's own folder."""
-        return self.database.place == storage.own_file(self.review.contest.layout)
+        return storage.travels(self.database, self.review.contest.layout)
 
     def review_of(self, contest: Contest) -> Review:
         """A newer or fuller reading of the same contest, to `adopt`. Any thread may call this."""
-        review = Review(contest, Ledger(list(self.review.ledger.events.values())))
-        review.queue()  # So that the first look at it finds it sorted.
-        return review
+        return Review(contest, Ledger(list(self.review.ledger.events.values())))
 
     def adopt(self, review: Review) -> None:
-        review.apply(self.review.ledger.events.values())  # Whatever was written while it was being made.
+        review.apply(self.review.ledger.events.values(), self.wait)  # Whatever was written while it was being made.
         self.review = review
 
     def refresh(self) -> bool:
         """Take in what other windows, commands and colleagues have written. Returns whether there was any."""
-        return self.take(self.fetch())
+        return self.take(self.wait(self.fetch, lambda: None))
 
     def fetch(self) -> News:
         """The half of `refresh` that waits on the store. It changes nothing, so any thread may call it."""
@@ -91,11 +95,10 @@ class Desk:
             return False
         self._id = self._id or news.contest_id
         if news.replaced:  # By a colleague's copy, say. What it lacks is put back with the next write.
-            self._known, self._brought = (0, ""), list(self.review.ledger.events.values())
-        if news.events:
-            self._known = self._known[0] + len(news.events), news.events[-1].id
-            self._brought = _without(self._brought, news.events)
-        return self.review.apply(news.events)
+            self._known, self._brought = End(), list(self.review.ledger.events.values())
+        self._known = self._known.after(news.events)
+        self._brought = _without(self._brought, news.events)
+        return self.review.apply(news.events, self.wait)
 
     def write(
         self, name: str, draft: Callable[[Pen], Iterable[Event]], blobs: Iterable[bytes] = (), *, imported: bool = False
@@ -104,11 +107,10 @@ class Desk:
 
         `draft` is called once other writers are held off and their work is taken in. If it raises, nothing is written.
         """
-        self.refresh()
-        contest_id = self._id or storage.new_id(self.database, self.review.contest)
-        with self.database.writing(contest_id) as transaction:
+        with contextlib.ExitStack() as held:
+            contest_id, transaction = self.wait(lambda: self._hold(held), held.close)
             self._id = contest_id
-            if transaction.length != self._known[0]:
+            if transaction.end != self._known:
                 self.refresh()
             pen = Pen(self.review, self.reviewer)
             drafted, anchors = list(draft(pen)), [pen.add(*each) for each in self.review.unwritten]
@@ -116,18 +118,27 @@ class Desk:
             events = [
                 replace(each, gesture=gesture, gesture_name=name, author=self.reviewer) for each in anchors + drafted
             ]
+            self.wait(lambda: self._commit(held, transaction, events, blobs))
+        if not self._writer and not self.travels:
+            storage.note_id(self.database, self.review.contest.layout, contest_id)
+        self._known, self._brought, self._writer, self._unbacked = transaction.end, [], True, True
+        if anchors:
+            self.review.anchored(events[: len(anchors)])
+        self.review.apply(events, self.wait)
+        return events[len(anchors) :]
+
+    def _hold(self, held: contextlib.ExitStack) -> tuple[str, "Transaction"]:
+        database, contest = self.database, self.review.contest
+        contest_id = self._id or storage.stored_id(database, contest) or storage.new_id(database, contest)
+        return contest_id, held.enter_context(database.writing(contest_id))
+
+    def _commit(
+        self, held: contextlib.ExitStack, transaction: "Transaction", events: list[Event], blobs: Iterable[bytes]
+    ) -> None:
+        with held.pop_all():
             proofs = (event.read(Proof) for event in self._brought if event.kind == "proof" and event.data != "null")
             transaction.add(self._brought, filter(None, (self.blob(name) for proof in proofs for name in proof.blobs)))
             transaction.add(events, blobs)
-        if not self._writer and not self.travels:
-            storage.note_id(self.database, self.review.contest.layout, contest_id)
-        if added := self._brought + events:
-            self._known = transaction.length, added[-1].id
-        self._brought, self._writer, self._unbacked = [], True, True
-        if anchors:
-            self.review.anchored(events[: len(anchors)])
-        self.review.apply(events)
-        return events[len(anchors) :]
 
     @property
     def behind(self) -> bool:
@@ -149,7 +160,7 @@ class Desk:
         return self._step("redo", Ledger.next_redo)
 
     def _step(self, kind: str, following: Callable[[Ledger, str], Gesture | None]) -> Gesture | None:
-        self.refresh()
+        self.refresh()  # Not left to `write`, since with nothing to undo there is nothing to write.
         if gesture := following(self.review.ledger, self.reviewer):
             event = new_event(kind, gesture.id, None, self.reviewer, gesture.events)
             self.write(f"{kind.capitalize()}: {gesture.name}", lambda _: [event])

@@ -1,6 +1,8 @@
 """Opens a contest: whole for a command, or just enough of it for the window's first paint."""
 
 import contextlib
+import itertools
+import os
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,11 +14,13 @@ from workbench.evidence.contest import read_contest
 from workbench.evidence.layout import locate
 from workbench.evidence.models import Contest, Layout, Vote
 from workbench.evidence.runs import read_run
-from workbench.operations import backups
+from workbench.evidence.vocabulary import address
+from workbench.operations import backups, storage
 from workbench.operations.desk import Desk
 from workbench.review.queue import panel_groups
 
 AT_ONCE = 1500  # A contest of up to this many files is read whole in about a tenth of a second.
+BALLOTS_AT_ONCE = 1_000_000  # And so are ballots of this many bytes.
 
 
 def read_whole(layout: Layout) -> Contest:
@@ -40,22 +44,36 @@ def restore_backup(path: Path, url: str | None) -> Path:
 
 def open_quickly(layout: Layout, url: str | None, run: str | None) -> Desk:
     """A large contest comes with one run read: `run`, else the likeliest to head the queue. `adopt` the rest."""
-    if sum(source.files for source in layout.runs) > AT_ONCE and len(layout.runs) > 1:
-        bare = read_contest(layout, [])
-        sources = {source.id: source for source in layout.runs}
-        first = sources.get(run or _most_contested(bare), layout.runs[0])
-        desk = Desk(replace(bare, runs=(read_run(first),)), url)
-        # Telling a renamed run from another, or naming a contest that a shared database lacks, takes every run.
-        named = desk.travels or bare.rules.id or desk.review.ledger.events or first == layout.runs[0]
-        if named and not desk.review.doubtful:
+    long_ballots = _ballot_bytes(layout) > BALLOTS_AT_ONCE
+    if len(layout.runs) > 1 and (long_ballots or _has_many_files(layout)):
+        bare = read_contest(layout, [], with_ballots=not long_ballots)
+        named = {name: each for each in layout.runs for name in (address(each.id), each.id)}
+        sources = [named.get(run or _most_contested(bare), layout.runs[0])]
+        # A database that holds other contests too knows this one by its first run.
+        if not (bare.rules.id or storage.travels(storage.choose_database(layout, url), layout)):
+            sources = list(dict.fromkeys([layout.runs[0], *sources]))
+        desk = Desk(replace(bare, runs=tuple(map(read_run, sources))), url)
+        if not desk.review.doubtful:  # Telling a renamed run from another takes every run.
             return desk
         desk.close()
     return Desk(read_whole(layout), url)
+
+
+def _has_many_files(layout: Layout) -> bool:
+    folders = (run.folder for run in layout.runs if not os.path.islink(run.folder))
+    counts = (len(files) for folder in folders for _, _, files in os.walk(folder))
+    return any(total > AT_ONCE for total in itertools.accumulate(counts))
+
+
+def _ballot_bytes(layout: Layout) -> int:
+    with contextlib.suppress(OSError):  # Reading them names the cause.
+        return sum(file.lstat().st_size for file in Path(layout.root, "judges").iterdir())
+    return 0
 
 
 def _most_contested(contest: Contest) -> str:
     votes: dict[str, list[Vote]] = defaultdict(list)
     for ballot in contest.ballots:
         for vote in ballot.votes:
-            votes[vote.finding].append(vote)
+            votes[address(vote.finding)].append(vote)
     return next(iter(panel_groups(votes, len(contest.ballots))), "").rpartition("/")[0]

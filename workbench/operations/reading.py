@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from workbench.evidence.contest import read_contest
 from workbench.evidence.layout import locate
 from workbench.evidence.models import Contest, Run, RunSource
@@ -16,17 +14,6 @@ def read_runs(path: Path) -> Iterator[Contest | Run]:
     layout = locate(path)
     yield read_contest(layout, [])
     yield from map(read_run, layout.runs)
-
-
-class Reading:
-    """Puts together what `read_runs` yields."""
-
-    contest: Contest
-
-    def take(self, part: Contest | Run) -> str:
-        """Returns how far it has got."""
-        self.contest = replace(self.contest, runs=(*self.contest.runs, part)) if isinstance(part, Run) else part
-        return f"Reading the runs: {len(self.contest.runs)} of {len(self.contest.layout.runs)}…"
 
 
 def check_runs(sources: Sequence[RunSource]) -> Iterator[Run]:

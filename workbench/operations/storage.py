@@ -17,6 +17,11 @@ def own_file(layout: Layout) -> Path:
     return Path(layout.root, "review.db")
 
 
+def travels(database: Database, layout: Layout) -> bool:
+    """Whether the labels are kept in the contest's own folder."""
+    return database.place == own_file(layout)
+
+
 def _user_file() -> Path:
     return paths.home() / "labels.db"
 
@@ -113,7 +118,7 @@ def new_id(database: Database, contest: Contest) -> str:
     """From what the contest holds, so that every copy of it arrives at the same one."""
     if contest.rules.id:
         return contest.rules.id
-    if database.place == own_file(contest.layout) and (report := _report_id(contest.layout)):
+    if travels(database, contest.layout) and (report := _report_id(contest.layout)):
         return report
     # Only the first run, since a large contest can be labelled before the others are read.
     first = "~" + keys.digest(*sorted(keys.run_signs(contest.runs[0])))

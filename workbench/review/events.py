@@ -43,5 +43,10 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
+def encoded(data: object) -> msgspec.Raw:
+    """An event's data, in far less memory than its objects take."""
+    return msgspec.Raw(msgspec.json.encode(data))
+
+
 def new_event(kind: str, subject: str, data: object, reviewer: str, supersedes: Iterable[str] = ()) -> Event:
     return Event(new_id(), kind, subject, msgspec.json.encode(data).decode(), tuple(supersedes), reviewer, now())

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from workbench.evidence.ballots import is_ballot
 from workbench.evidence.models import Ballot, Contest, Finding, Problem, Vote
 from workbench.evidence.vocabulary import address
+from workbench.review.events import encoded
 from workbench.review.ledger import Ledger
-from workbench.review.votes import Addresses, Binding, bind, earlier_binding, place_votes
+from workbench.review.votes import Addresses, Binding, bind, inherited_binding, place_votes
 
 if TYPE_CHECKING:
     from workbench.review.prose import Paper
@@ -25,10 +26,11 @@ class Panel:
         self.papers: list[Paper] = []
         self.problems: list[Problem] = []
         self.unwritten: list[tuple[str, str, object]] = []
-        bindings = dict(ledger.every("binding", Binding))
+        self._complete, self._ledger = contest.complete, ledger
         judges = {ballot.judge for ballot in contest.ballots}
+        self._gone = [judge for judge in ledger.subjects("binding") if judge not in judges]
         for ballot in contest.ballots:
-            self._count(ballot, bind(ballot, earlier_binding(ballot, bindings, judges), now), bindings, now)
+            self._count(ballot, now)
         # Findings are proposed from all the runs, so prose waits until all are read.
         for path, text in contest.prose if contest.complete else ():
             from workbench.review import prose
@@ -39,11 +41,16 @@ class Panel:
         unread = {problem.path for problem in contest.problems if is_ballot(problem.path)} - read
         self.seats = len(self.ballots) + len(unread) + (0 if contest.complete else len(contest.prose))
 
-    def _count(self, ballot: Ballot, binding: Binding, bindings: Mapping[str, Binding], now: Addresses) -> None:
-        if binding != bindings.get(ballot.judge):
-            self.unwritten.append(("binding", ballot.judge, binding))
+    def _stored(self, judge: str) -> Binding | None:
+        return self._ledger.latest("binding", judge, Binding)
+
+    def _count(self, ballot: Ballot, now: Addresses) -> None:
+        stored = self._stored(ballot.judge)
+        binding = bind(ballot, stored or inherited_binding(ballot, filter(None, map(self._stored, self._gone))), now)
+        if binding != stored:
+            self.unwritten.append(("binding", ballot.judge, encoded(binding)))
         landed, problems = place_votes(ballot, binding, self.votes)
-        self.problems += problems
+        self.problems += problems if self._complete else ()  # Until then, most are votes on runs yet to be read.
         names = {key: name for name, key in now.runs.items()}
         self._seat(replace(ballot, ranking=tuple(names[key] for key in binding.runs.values() if key in names)), landed)
 

@@ -1,15 +1,17 @@
 """A contest and its ledger put together: every finding with its key, votes, labels and place in the queue."""
 
+import copy
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
 from workbench.base.errors import WorkbenchError
+from workbench.base.waiting import Wait, at_once
 from workbench.evidence.models import Capture, Contest, Finding, Problem, Run, Vote
 from workbench.evidence.vocabulary import address
 from workbench.review import keys
 from workbench.review.additions import corrected, placed
-from workbench.review.events import Event
+from workbench.review.events import Event, encoded
 from workbench.review.items import Item, current_labels
 from workbench.review.learning import LearnedOrder
 from workbench.review.ledger import Ledger
@@ -29,14 +31,14 @@ class Review:
     def __init__(self, contest: Contest, ledger: Ledger) -> None:
         self.contest = contest
         self.ledger = ledger
-        self._on_disk = {run.id: run for run in contest.runs}
+        self.on_disk = {run.id: run for run in contest.runs}  # Without their transcripts, which are in the store.
         self._build()
 
     def _build(self) -> None:
         self.unwritten: list[tuple[str, str, object]] = []  # Rosters and bindings that the next write must carry.
         known = self.known()
-        self.run_keys, self.doubtful = keys.match_runs(known, list(self._on_disk.values()))
-        self.runs = {name: self._with_transcript(run) for name, run in self._on_disk.items()}
+        self.run_keys, self.doubtful = keys.match_runs(known, list(self.on_disk.values()))
+        self.runs = {name: self._with_transcript(run) for name, run in self.on_disk.items()}
         self.contest = replace(self.contest, runs=tuple(self.runs.values()))
         self._positions: dict[str, dict[str, int]] = {}
         self.as_read = dict(self._findings(known))  # By key, in log order, before corrections.
@@ -48,7 +50,7 @@ class Review:
         groups = panel_groups(votes, panel.seats)
         self.items = {key: self._item(key, finding, votes[key], groups[key]) for key, finding in self.as_read.items()}
         self._learned = LearnedOrder(list(groups), self.items, [ballot.judge for ballot in self.ballots])
-        self._sections: Sections | None = None
+        self._sections = Sections(self._learned.keys(), self.items)
         self._by_run: dict[str, list[str]] = {run: [] for run in self.runs}
         for key, finding in self.as_read.items():
             self._by_run[finding.run].append(key)
@@ -71,8 +73,8 @@ class Review:
             run_key = self.run_keys[run.id]
             known = known_runs.get(run_key)
             found = keys.match_findings(run_key, known.entries if known else {}, run.findings)
-            if roster := keys.roster_update(known, replace(self._on_disk[run.id], findings=run.findings), found):
-                self.unwritten.append(("roster", run_key, roster))
+            if roster := keys.roster_update(known, replace(self.on_disk[run.id], findings=run.findings), found):
+                self.unwritten.append(("roster", run_key, encoded(roster)))
             yield from zip(found, run.findings, strict=True)
             added = [(key, placed(addition, run)) for key, addition in additions if addition.run == run_key]
             taken = {finding.id for finding in run.findings} if added else set()
@@ -90,19 +92,20 @@ class Review:
         proofs, bug = tuple(ledger.current("proof", key)), ledger.latest("bug", key, str) or ""
         return Item(key, finding, votes, panel, current_labels(ledger, key), proofs, bug)
 
-    def apply(self, events: Iterable[Event]) -> bool:
+    def apply(self, events: Iterable[Event], wait: Wait = at_once) -> bool:
         """Take in events from the store. Returns whether any was new."""
         affected = self.ledger.add(events)
         # A corrected stance can change what a judge's "confirmed" comes to.
         if any(event.kind in STRUCTURAL or (self.papers and event.kind == "correction") for event in affected):
-            self._build()
+            rebuilt = copy.copy(self)  # This one is still being shown meanwhile.
+            wait(rebuilt._build)
+            vars(self).update(vars(rebuilt))
         else:
             for key in {event.subject for event in affected if event.subject in self.items}:
                 before = self.items[key]
                 self.items[key] = after = self._item(key, self.as_read[key], before.votes, before.panel)
                 self._learned.relabelled(after)
-                if self._sections:
-                    self._sections.move(before, after)
+                self._sections.move(before, after)
         return bool(affected)
 
     def checked(self, checked: Run) -> None:
@@ -115,8 +118,8 @@ class Review:
             return replace(run, captures=captures, problems=checked.problems)
 
         if run := self.runs.get(checked.id):
-            self.runs[run.id], on_disk = updated(run), self._on_disk[run.id]
-            self._on_disk[run.id] = self.runs[run.id] if on_disk is run else updated(on_disk)
+            self.runs[run.id], on_disk = updated(run), self.on_disk[run.id]
+            self.on_disk[run.id] = self.runs[run.id] if on_disk is run else updated(on_disk)
             self.contest = replace(self.contest, runs=tuple(self.runs.values()))
 
     def anchored(self, anchors: Iterable[Event]) -> None:
@@ -136,7 +139,7 @@ class Review:
     @property
     def sections(self) -> Sections:
         order = self._learned.keys()
-        if self._sections is None or self._sections.order is not order:
+        if self._sections.order is not order:
             self._sections = Sections(order, self.items)
         return self._sections
 
@@ -195,4 +198,4 @@ class Review:
     @property
     def problems(self) -> list[Problem]:
         of_runs = (problem for run in self.contest.runs for problem in run.problems)
-        return [*self.contest.problems, *of_runs, *(self._vote_problems if self.contest.complete else ())]
+        return [*self.contest.problems, *of_runs, *self._vote_problems]

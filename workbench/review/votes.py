@@ -2,8 +2,8 @@
 
 import string
 import zlib
-from collections import defaultdict
-from collections.abc import Container, Mapping
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from msgspec import Struct, field
@@ -14,7 +14,7 @@ from workbench.evidence.vocabulary import address
 _PUNCTUATION = (string.punctuation + string.whitespace).encode()
 
 
-class Bound(NamedTuple):
+class Bound(Struct, frozen=True, array_like=True, gc=False):
     key: str
     vote: str
     reason: int  # A checksum of its words; 0 for none.
@@ -35,10 +35,10 @@ class Addresses(NamedTuple):
     runs: Mapping[str, str]  # Keys by name.
 
 
-def earlier_binding(ballot: Ballot, bindings: Mapping[str, Binding], judges: Container[str]) -> Binding:
-    """The judge's own, or else that of a judge who has gone from the same file: the name was respelled."""
-    gone = (each for judge, each in bindings.items() if judge not in judges and each.path == ballot.path)
-    return bindings.get(ballot.judge) or max(gone, key=lambda each: _fit(ballot, each.votes), default=Binding())
+def inherited_binding(ballot: Ballot, gone: Iterable[Binding]) -> Binding:
+    """For a judge with none: that of a judge who has gone from the same file, since the name was respelled."""
+    same_file = (each for each in gone if each.path == ballot.path)
+    return max(same_file, key=lambda each: _fit(ballot, each.votes), default=Binding())
 
 
 def bind(ballot: Ballot, earlier: Binding, now: Addresses) -> Binding:
@@ -67,25 +67,21 @@ def _fit(ballot: Ballot, expected: Mapping[str, Bound]) -> tuple[int, int]:
     return reasons + sum(vote.vote == bound.vote for vote, bound in pairs), reasons
 
 
-def place_votes(ballot: Ballot, binding: Binding, keys: Container[str]) -> tuple[dict[str, Vote], list[Problem]]:
+def place_votes(ballot: Ballot, binding: Binding, keys: Container[str]) -> tuple[dict[str, Vote], Iterator[Problem]]:
     """A ballot's votes by key, and why any are not counted."""
-    landed: dict[str, list[Vote]] = defaultdict(list)
-    problems = []
+    meant = [bound.key if (bound := binding.votes.get(address(vote.finding))) else "" for vote in ballot.votes]
+    count = Counter(meant)
+    landed = {key: vote for key, vote in zip(meant, ballot.votes, strict=True) if key in keys and count[key] == 1}
 
-    def refuse(vote: Vote, why: str) -> None:
-        line = f"line {vote.line}: " if vote.line else ""
-        problems.append(Problem(ballot.path, f"{line}{vote.judge}'s vote on {vote.finding} is not counted: {why}"))
-
-    for vote in ballot.votes:
-        key, *_ = binding.votes.get(address(vote.finding), ("",))
+    def refusal(key: str, vote: Vote) -> Problem:
         if key in keys:
-            landed[key].append(vote)
+            why = "the log was renumbered, and two of the judge's votes now mean one finding"
         else:
-            refuse(vote, "the finding that it meant is no longer in the log" if key else "there is no such finding")
-    for votes in landed.values():
-        for vote in votes if len(votes) > 1 else ():
-            refuse(vote, "the log was renumbered, and two of the judge's votes now mean one finding")
-    return {key: votes[0] for key, votes in landed.items() if len(votes) == 1}, problems
+            why = "the finding that it meant is no longer in the log" if key else "there is no such finding"
+        line = f"line {vote.line}: " if vote.line else ""
+        return Problem(ballot.path, f"{line}{vote.judge}'s vote on {vote.finding} is not counted: {why}")
+
+    return landed, (refusal(key, vote) for key, vote in zip(meant, ballot.votes, strict=True) if key not in landed)
 
 
 def _stamp(reason: str) -> int:

@@ -41,7 +41,7 @@ def start(path: Path | None, url: str | None) -> tuple[QApplication, Window]:
     gc.freeze()
     gc.callbacks.append(_set_survivors_aside)
     gc.enable()
-    sys.setswitchinterval(0.001)  # So that an import on a thread hands back to the UI thread promptly.
+    sys.setswitchinterval(0.0002)  # A step asks a busy thread for the interpreter some fifteen times.
     return app, window
 
 

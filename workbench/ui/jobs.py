@@ -4,8 +4,10 @@ A Python thread that computes starves the UI thread, so computing goes to a low-
 Threads only wait, decode images or import.
 """
 
+import contextlib
 import threading
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from multiprocessing.process import BaseProcess
 
 Listener = Callable[[Any], object]
+Message = tuple["Job", Listener | None, object, bool]  # The last is whether the job has ended.
 
 
 class Job:
@@ -41,6 +44,8 @@ class Jobs(QObject):
         self._running: set[Job] = set()
         self._threads = ThreadPoolExecutor(2, "job")
         self._listening: list[threading.Thread] = []
+        self._inbox: deque[Message] = deque()
+        self._paused = False
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -109,12 +114,26 @@ class Jobs(QObject):
             process.join()
         self._arrived.emit((job, None, None, True))
 
-    def _deliver(self, message: tuple[Job, Listener | None, object, bool]) -> None:
-        job, listener, value, last = message
-        if last:
-            self._running.discard(job)
-        if listener and not job.cancelled:
-            listener(value)
+    def _deliver(self, message: Message | None) -> None:
+        self._inbox.extend([message] if message else ())
+        if self._inbox and not self._paused:
+            job, listener, value, last = self._inbox.popleft()
+            if last:
+                self._running.discard(job)
+            if self._inbox:
+                self._arrived.emit(None)
+            if listener and not job.cancelled:
+                listener(value)
+
+    @contextlib.contextmanager
+    def paused(self) -> Iterator[None]:
+        """What arrives meanwhile is delivered afterwards, in order."""
+        before, self._paused = self._paused, True
+        try:
+            yield
+        finally:
+            self._paused = before
+            self._arrived.emit(None)
 
     def close(self) -> None:
         for job in self._running:

@@ -88,4 +88,3 @@ class Workspace(Stack):
         self.ready.emit()
         heavy = HEAVY if self.session.review.ledger.events else (*HEAVY, "alembic.command")
         self.session.jobs.wait(lambda: [*map(importlib.import_module, heavy)], lambda _: self.page.timeline.add_axis())
-        self.session.start()

@@ -15,21 +15,35 @@ from sqlalchemy.exc import IntegrityError, SQLAlchemyError
 from workbench.base.errors import WorkbenchError
 from workbench.review.events import Event, new_id
 from workbench.review.store import schema
-from workbench.review.store.database import PATIENCE, blob_name
+from workbench.review.store.database import PATIENCE, End, blob_name
 
 _ADVICE = {
     "lock timeout|is locked": "Somebody else is in the middle of writing. Try again.",
     "password": "Check the user's name and the password, which can also come from PGPASSWORD or ~/.pgpass.",
     "^database .* does not exist": "Make it first, with createdb.",
+    "unable to open": "Was it moved, or is its folder read-only?",
+    "not a database|malformed|no such table": "It is damaged, and is left as it is. Open the contest again.",
     "refused|timeout|resolve|No such file|stopped answering|closed": "Check that the server is running and in reach.",
 }
+
+# Made once, since making a statement takes longer than running it.
+_contests, _events = schema.contests.c, schema.events.c
+_OURS = _contests.id == sa.bindparam("ours")
+_HOLD = schema.contests.update().where(_OURS).values(length=_contests.length)
+_LENGTHEN = schema.contests.update().where(_OURS)
+_APPEND = schema.events.insert()
+_END = (
+    sa.select(_contests.length, sa.func.coalesce(_events.id, ""))
+    .outerjoin(schema.events, (_events.contest == _contests.id) & (_events.sequence == _contests.length))
+    .where(_OURS)
+)
 
 
 @dataclass
 class Transaction:
     _db: sa.Connection
     _contest: str
-    length: int  # How many events the contest has.
+    end: End
 
     def add(self, events: Sequence[Event], blobs: Iterable[bytes] = ()) -> None:
         # In one order for everybody, or writers to two contests could each wait for a blob that the other holds.
@@ -37,12 +51,12 @@ class Transaction:
             _insert_once(self._db, schema.blobs, sha256=name, data=data)
         rows = [
             asdict(event) | {"contest": self._contest, "sequence": number, "supersedes": " ".join(event.supersedes)}
-            for number, event in enumerate(events, self.length + 1)
+            for number, event in enumerate(events, self.end.length + 1)
         ]
         if rows:
-            self.length += len(rows)
-            self._db.execute(schema.events.insert(), rows)
-            self._db.execute(schema.contests.update().filter_by(id=self._contest).values(length=self.length))
+            self.end = self.end.after(events)
+            self._db.execute(_APPEND, rows)
+            self._db.execute(_LENGTHEN, {"ours": self._contest, "length": self.end.length})
 
 
 class Connection:
@@ -85,12 +99,11 @@ class Connection:
     @contextlib.contextmanager
     def transaction(self, contest: str) -> Iterator[Transaction]:
         with self._explaining("saved"), self._engine.begin() as db:
-            length = schema.contests.c.length
-            hold = schema.contests.update().filter_by(id=contest).values(length=length)
-            if not db.execute(hold).rowcount:
+            ours = {"ours": contest}
+            if not db.execute(_HOLD, ours).rowcount:
                 _insert_once(db, schema.contests, id=contest, length=0)
-                db.execute(hold)
-            yield Transaction(db, contest, db.execute(sa.select(length).filter_by(id=contest)).scalar_one())
+                db.execute(_HOLD, ours)
+            yield Transaction(db, contest, End(*db.execute(_END, ours).one()))
 
     def close(self) -> None:
         self._engine.dispose()
@@ -117,7 +130,7 @@ def _server_engine(address: str) -> sa.Engine:
 def _file_engine(place: Path, mode: str = "rw") -> sa.Engine:
     # No pool: a connection kept open would go on writing to a file that has been moved or replaced.
     url = sa.URL.create("sqlite", database=place.as_uri(), query={"mode": mode, "uri": "true"})
-    return sa.create_engine(url, poolclass=sa.NullPool, connect_args={"timeout": PATIENCE})
+    return sa.create_engine(url, poolclass=sa.NullPool, connect_args={"timeout": PATIENCE, "check_same_thread": False})
 
 
 def _insert_once(db: sa.Connection, table: sa.Table, **row: object) -> None:

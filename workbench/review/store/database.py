@@ -10,7 +10,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from workbench.base.errors import WorkbenchError
 from workbench.review.events import Event
@@ -27,6 +27,16 @@ _EVENTS = "SELECT id, kind, subject, data, supersedes, reviewer, at, gesture, ge
 
 def blob_name(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+class End(NamedTuple):
+    """Where a contest's events end: how many there are, and the id of the last."""
+
+    length: int = 0
+    last: str = ""
+
+    def after(self, events: Sequence[Event]) -> "End":
+        return End(self.length + len(events), events[-1].id) if events else self
 
 
 class Database:
@@ -97,6 +107,8 @@ class Database:
         if not self.exists():
             self._connection.create()
             self._checked = True
+        if isinstance(self.place, Path):
+            refuse_foreign_journal(self.place)
         with self._connection.transaction(contest) as transaction:
             yield transaction
 

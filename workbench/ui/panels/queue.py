@@ -31,6 +31,7 @@ HINTS = {
     "spot-check": "A random tenth of the unanimous findings, to test the panel.",
     "unanimous": "All judges agree. Their vote stands, provisionally, until you rule.",
     "waiting": "Votes, and the groups that they make, are hidden until you have ruled.",
+    "votes-to-come": "The ballots are still being read.",
     "done": "These have a label.",
     "orphans": "Labels whose finding has left the log.",
     "runs": "Every run, to step through from its start.",
@@ -125,10 +126,11 @@ class QueuePanel(Panel):
         sections: dict[str, list[Row]] = {
             name: [*self._session.listed(keys)] for name, keys in review.sections.keys.items()
         }
-        if self._bench.hide_votes:  # The groups' names would give the votes away.
+        # The groups' names would give hidden votes away, or say that there are none.
+        if merged := "waiting" if self._bench.hide_votes else review.contest.ballots_to_come and "votes-to-come":
             voted = GROUPS[GROUPS.index("split") :]
-            waiting = [key for group in voted for key in sections.pop(group)]
-            sections |= {"waiting": waiting, "done": sections.pop("done")}
+            sections |= {merged: [key for group in voted for key in sections.pop(group)]}
+            sections["done"] = sections.pop("done")
         listed = sum(map(len, sections.values()))
         sections = {"orphans": [*review.orphans()], **sections, "runs": [*review.contest.runs]}
         rows: list[Row] = []
