@@ -17,6 +17,7 @@ TASKS = {
     "filling in after launch": [],
     "stepping": ["Right", "Left"] * 5 + ["J", "K"] * 3,
     "labelling and undo": ["1", "2", "Ctrl+Z", "Ctrl+Z"],
+    "adding a finding": ["A", *"new", "Return", "Ctrl+Z"],
     "log": ["L", "Right", "J", "L"],
     "same-bug list": ["D", "Escape"],
     "search": ["Ctrl+F", *"price", "Escape"],
@@ -39,9 +40,9 @@ def main() -> None:
             loop.exec()
             quiet = quiet + 1 if jobs.idle else 0
 
-    window.workspace.ready.connect(clock.start)
-    window.workspace.ready.connect(ticks.clear)
+    clock.start()
     session = window.workspace.session
+    until_idle()
     session.selection.go_to_finding(session.review.items_of("run-5")[0].key)  # Where the inputs are large.
     stalls = {}
     for task, keys in TASKS.items():

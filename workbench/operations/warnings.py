@@ -1,11 +1,13 @@
 """A contest's warnings as the trustee sees them: each once, and without those that were dismissed."""
 
 import hashlib
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from workbench.audit.warning import HEADLINES, AuditWarning, listed
 from workbench.base.wording import counted
@@ -90,18 +92,32 @@ class Entry(Struct, gc=False):
 
 
 def entries(review: Review, audits: Iterable[RunAudit]) -> list[Entry]:
-    """Run by run in the contest's order, and within a run the weightiest first."""
-    of_run = {each.run: each.warnings for each in audits}
-    items = {item.finding.address: item for item in review.items.values()}
+    """Run by run in the contest's order."""
+    of_run = {each.run: each for each in audits}
+    return merged(entries_of(review, of_run[run]) for run in review.runs if run in of_run)
+
+
+def entries_of(review: Review, audit: RunAudit) -> list[Entry]:
+    """One for each of a run's warnings, the weightiest first."""
+    items = {item.finding.address: item for item in review.items_of(audit.run)}
     weight = {code: rank for rank, code in enumerate(HEADLINES)}
-    sightings, keys = defaultdict(list), {}
-    for run in review.runs:
-        for warning in sorted(of_run.get(run, ()), key=lambda each: weight[each.code]):
-            item = items.get(warning.finding or "")
-            place = item.key + item.finding.fingerprint if item else review.run_keys[run]
-            # Other runs' names are left out, since they may change.
-            about = warning.mark if warning.on_screen else place + warning.message * (warning.code != "start-state")
-            subject = f"{warning.code}:{hashlib.sha256(about.encode(errors='replace')).hexdigest()[:20]}"
-            sightings[subject].append(warning)
-            keys[subject] = item.key if item else None
-    return [Entry(subject, keys[subject], each) for subject, each in sightings.items()]
+    found = []
+    for warning in sorted(audit.warnings, key=lambda each: weight[each.code]):
+        item = items.get(warning.finding or "")
+        place = item.key + item.finding.fingerprint if item else review.run_keys[audit.run]
+        # Other runs' names are left out, since they may change.
+        about = warning.mark if warning.on_screen else place + warning.message * (warning.code != "start-state")
+        subject = f"{warning.code}:{hashlib.sha256(about.encode(errors='replace')).hexdigest()[:20]}"
+        found.append(Entry(subject, item.key if item else None, [warning]))
+    return found
+
+
+def merged(runs: Iterable[list[Entry]]) -> list[Entry]:
+    """Each subject once, with all its sightings."""
+    first: dict[str, Entry] = {}
+    more: dict[str, list[AuditWarning]] = defaultdict(list)
+    for entry in itertools.chain.from_iterable(runs):
+        if first.setdefault(entry.subject, entry) is not entry:
+            more[entry.subject] += entry.sightings
+    first.update((each, replace(first[each], sightings=first[each].sightings + more[each])) for each in more)
+    return list(first.values())

@@ -3,6 +3,7 @@
 It depends only on the labels in force, so every window and command arrives at the same one.
 """
 
+import bisect
 import math
 from collections.abc import Mapping, Sequence
 
@@ -13,6 +14,7 @@ from workbench.review.weights import Pattern, dot, fit
 MOST_EXAMPLES = 400  # More would hardly move the weights, and would slow the label that sets off a refit.
 MOST_JUDGES = 40  # A larger panel keeps the margin's order.
 SIGNS = {"real": 1, "not-a-bug": -1}
+Example = tuple[str, str, bool]  # When it was labelled, its key, and whether it is real.
 
 
 class LearnedOrder:
@@ -21,8 +23,9 @@ class LearnedOrder:
         self._by_margin = self._keys = by_margin
         self._items = items
         self._seats = {judge: seat for seat, judge in enumerate(judges)}
-        self._examples: dict[str, tuple[str, str, bool]] = {}  # When it was labelled, its key, whether it is real.
-        self._fitted: list[tuple[str, str, bool]] = []
+        self._examples: dict[str, Example] = {}
+        self._oldest_first: list[Example] = []
+        self._fitted: list[Example] = []
         self._kinds: dict[tuple[int, Pattern], list[str]] = {}
         self._outdated = False
         for item in items.values():
@@ -30,9 +33,11 @@ class LearnedOrder:
                 self.relabelled(item)
 
     def relabelled(self, item: Item) -> None:
-        self._examples.pop(item.key, None)
+        if old := self._examples.pop(item.key, None):
+            del self._oldest_first[bisect.bisect_left(self._oldest_first, old)]
         if item.votes and (label := item.label) and label.ruling.verdict in SIGNS:
             self._examples[item.key] = label.event.at, item.key, label.ruling.verdict == "real"
+            bisect.insort(self._oldest_first, self._examples[item.key])
         self._outdated = len(self._seats) <= MOST_JUDGES
 
     def keys(self) -> Sequence[str]:
@@ -44,12 +49,12 @@ class LearnedOrder:
                 self._keys = self._by_doubt(weights) if weights else self._by_margin
         return self._keys
 
-    def _to_fit(self) -> list[tuple[str, str, bool]]:
+    def _to_fit(self) -> list[Example]:
         """The same until the labels have grown by about a tenth, or later doubled, so that the list seldom shifts."""
         count = len(self._examples)
         digits = 4 if count < 512 else 1
         count -= count % (1 << max(count.bit_length() - digits, 0))
-        return sorted(self._examples.values())[: count : math.ceil(count / MOST_EXAMPLES) or 1]
+        return self._oldest_first[: count : math.ceil(count / MOST_EXAMPLES) or 1]
 
     def _pattern(self, key: str) -> Pattern:
         pattern = [0] * len(self._seats)

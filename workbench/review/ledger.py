@@ -90,7 +90,7 @@ class Ledger:
 
     def every(self, kind: str, shape: type[T]) -> Iterator[tuple[str, T]]:
         """Each subject that has a statement of a kind in force, with the newest one."""
-        for subject in self.subjects(kind):
+        for subject in list(self.subjects(kind)):  # A copy, so that a thread can read while events come in.
             if (value := self.latest(kind, subject, shape)) is not None:
                 yield subject, value
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.evidence.models import Finding
 from workbench.operations.source import source_folder
-from workbench.operations.warnings import DISMISSAL, Entry, RunAudit, audit_in_job, entries, order_for
+from workbench.operations.warnings import DISMISSAL, Entry, RunAudit, audit_in_job, entries_of, merged, order_for
 from workbench.ui.jobs import Job
 from workbench.ui.session import Session
 
@@ -28,7 +28,8 @@ class Auditor(QObject):
         self.of_finding: dict[str, list[Entry]] = {}
         self.of_run: dict[str, list[Entry]] = {}
         self._job = Job()
-        self._findings: set[Finding] = set()
+        self._found: dict[str, list[Entry]] = {}  # By run, before merging.
+        self._findings: dict[str, Finding] = {}  # As they were when the audit was ordered.
         self._edits: dict[str, str] = {}
         self._breath = QTimer(self, singleShot=True, interval=BREATH_MS)
         self._breath.timeout.connect(self._gather)
@@ -64,12 +65,12 @@ class Auditor(QObject):
         self.pending = [run for run in self.pending if run in review.runs]
         self.pending.sort(key=lambda run: run != session.selection.run.id)
         order = order_for(review, self.pending, source_folder(review.contest))
-        self.stops, self._findings, self._edits = order.stops, set(order.findings), self._edits_in_force()
+        self.stops, self._findings, self._edits = order.stops, review.as_read, self._edits_in_force()
         self._job.cancel()
         self._job = session.jobs.compute(audit_in_job, order, progress=self._take)
 
     def _take(self, audit: RunAudit) -> None:
-        self.audits[audit.run] = audit
+        self.audits[audit.run], self._found[audit.run] = audit, entries_of(self._session.review, audit)
         self.pending.remove(audit.run)
         if audit.run == self._session.selection.run.id or not self.pending:
             self._gather()
@@ -95,9 +96,9 @@ class Auditor(QObject):
         review = self._session.review
         if (edits := self._edits_in_force()) != self._edits:
             subjects, self._edits = {subject for _, subject in edits.items() ^ self._edits.items()}, edits
-            altered = self._findings ^ {item.finding for item in review.items.values()}
+            altered = (findings.get(key) for findings in (self._findings, review.as_read) for key in subjects)
             transcribed = {run for run, key in review.run_keys.items() if key in subjects}
-            if runs := {finding.run for finding in altered} | transcribed:
+            if runs := {finding.run for finding in altered if finding} | transcribed:
                 self.pending = [*runs, *(run for run in self.pending if run not in runs)]
                 self._resume()
         if self._dismissals() != self.dismissed:
@@ -108,12 +109,13 @@ class Auditor(QObject):
 
     def _gather(self) -> None:
         self._breath.stop()
-        self.entries, self.dismissed = entries(self._session.review, self.audits.values()), self._dismissals()
+        self.entries = merged(self._found.get(run, []) for run in self._session.review.runs)
+        self.dismissed = self._dismissals()
         self.of_finding, self.of_run = defaultdict(list), defaultdict(list)
         for entry in self.entries:
             if entry.subject not in self.dismissed:
                 self.of_finding[entry.key or ""].append(entry)
-                for run in dict.fromkeys(each.run for each in entry.sightings):
+                for run in {each.run for each in entry.sightings}:
                     self.of_run[run].append(entry)
         self.changed.emit()
 

@@ -34,15 +34,20 @@ class _Reader(QObject):
         self._reading = session.jobs.compute(read_runs, session.path, progress=self._take, failed=session.give_up)
 
     def _take(self, part: Contest | Run) -> None:
-        contest = self._contest = (
-            replace(self._contest, runs=(*self._contest.runs, part)) if isinstance(part, Run) else part
-        )
+        review = self._session.review
+        # What has not changed is not held twice. The run in sight is taken anew, so that its pictures are too.
+        if isinstance(part, Run):
+            same = part.id != self._session.selection.run.id and review.on_disk.get(part.id) == part
+            contest = replace(self._contest, runs=(*self._contest.runs, review.on_disk[part.id] if same else part))
+        else:
+            contest = replace(part, ballots=review.contest.ballots) if part.ballots == review.contest.ballots else part
+        self._contest = contest
         self._session.busy.emit(f"Reading the runs: {len(contest.runs)} of {len(contest.layout.runs)}…")
         if contest.complete:
             self._join(contest)
             del self._contest
-        elif not contest.runs and self._session.review.contest.ballots_to_come:
-            self._join(replace(contest, runs=tuple(self._session.review.on_disk.values())))
+        elif not contest.runs and review.contest.ballots_to_come:
+            self._join(replace(contest, runs=tuple(review.on_disk.values())))
 
     def _join(self, contest: Contest) -> None:
         session = self._session

@@ -1,8 +1,10 @@
 """What both pages share: they work out their figures in a job, only while in sight, and open what lies behind one."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
+from markupsafe import Markup
 from PySide6.QtCore import QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QLayout, QWidget
@@ -142,14 +144,24 @@ class LivePage(QWidget):
             identities = scoring.identities_of(review) if unblinded else {}
         except WorkbenchError as error:
             identities, notices = {}, [markup.paragraph(str(error))]
-        sheet = sheet_of(review, identities, bench.twins, bench.shows_votes)
-        if sheet.withheld:
+        self.unblind.setVisible(not unblinded)
+
+        def gather() -> tuple[bytes, int]:
+            sheet = sheet_of(review, identities, bench.twins, bench.shows_votes)
+            return scoring.packed(sheet), sheet.withheld
+
+        self._job = self.session.jobs.wait(gather, partial(self._ask, notices), self._fail)
+
+    def _ask(self, notices: list[Markup], gathered: tuple[bytes, int]) -> None:
+        sheet, withheld = gathered
+        if withheld:
             hidden = "Votes are hidden until you have ruled, so these figures leave out the panel’s word on the rest. "
             notices.append(markup.paragraph(hidden + markup.link("Show votes", "command", "hide-votes")))
         self.notice.say(markup.page(notices))
         self._callout.setVisible(bool(notices))
-        self.unblind.setVisible(not unblinded)
-        if (asking := (scoring.packed(sheet), *self.options)) != self._asked:
+        if (asking := (sheet, *self.options)) == self._asked:
+            self._finish()
+        else:
             self._asked = asking
             self._job = self.session.jobs.compute(self._work, *asking, done=self._take, failed=self._fail)
 
@@ -159,10 +171,13 @@ class LivePage(QWidget):
         self.body.hide()
 
     def _take(self, result: object) -> None:
-        self._job = None
         self._draw(result)
         self._waiting.hide()
         self.body.show()
+        self._finish()
+
+    def _finish(self) -> None:
+        self._job = None
         if self._again:
             self.outdate()
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -45,18 +45,25 @@ class Plot(QWidget):
     def __init__(self, name: str, width: int) -> None:
         super().__init__()
         self.setFixedWidth(width)
-        self._canvas = _Canvas(enableMenu=False)
-        self._canvas.setAccessibleName(name)
-        self._canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._canvas.hideButtons()
-        self._canvas.setMouseEnabled(x=False, y=False)
-        self._canvas.invertY()
-        self._canvas.showAxes((False, True, False, False), showValues=(False, True, False, False))
-        self._canvas.getPlotItem().layout.setContentsMargins(0, 0, 0, 0)
+        self._name = name
         self.dots = pg.ScatterPlotItem(hoverable=True, tip=lambda x, y, data: f"<qt>{markup.literal(data.title)}</qt>")
         self.dots.sigClicked.connect(self._clicked)
         self._shown: tuple[int, Ticks, Sequence[Bar], Sequence[Dot]] | None = None
-        self.setLayout(column(self._canvas))
+        QTimer.singleShot(0, self, lambda: self._canvas)  # While the figures are being worked out.
+
+    @functools.cached_property
+    def _canvas(self) -> _Canvas:
+        """It takes as long to make as the rest of the page."""
+        canvas = _Canvas(enableMenu=False)
+        canvas.setAccessibleName(self._name)
+        canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        canvas.hideButtons()
+        canvas.setMouseEnabled(x=False, y=False)
+        canvas.invertY()
+        canvas.showAxes((False, True, False, False), showValues=(False, True, False, False))
+        canvas.getPlotItem().layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(column(canvas))
+        return canvas
 
     def draw(self, rows: int, ticks: Ticks, bars: Sequence[Bar], dots: Sequence[Dot]) -> None:
         """The axis runs from the first tick to the last."""
