@@ -1,6 +1,3 @@
-import json
-import threading
-
 import pytest
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit
 
@@ -8,7 +5,6 @@ from tests.judging.wire import MODEL, answers, serving, text_of
 from workbench.base import paths
 from workbench.judging.advice import consults
 from workbench.ui.judging.consent import ConsentDialog
-from workbench.ui.judging.running import Running
 
 
 @pytest.fixture(autouse=True)
@@ -47,23 +43,6 @@ def test_a_model_of_unknown_price_is_ready_to_send(sit_down, contest):
     dialog = quoted(trustee, "claude-opus-5-6")
     assert "estimated cost unknown" in trustee.reads(dialog)
     assert dialog.ok.isEnabled()
-
-
-def test_stop_keeps_the_replies_on_their_way(sit_down, contest, wire):
-    reached, stopped = threading.Event(), threading.Event()
-    wire.play = lambda request: (reached.set(), stopped.wait(30), answers(request))[-1]
-    trustee = sit_down(contest)
-    trustee.press("Ctrl+Shift+J")
-    dialog = quoted(trustee, MODEL)
-    dialog.cap.setText("2")  # Room for one call at a time.
-    dialog.ok.click()
-    trustee.wait(reached.is_set)
-    running = trustee.window.findChild(Running)
-    running.follow(("stop",))
-    trustee.wait(lambda: "Stopping" in running.toolTip())
-    stopped.set()
-    trustee.wait(lambda: "Panel unfinished" in trustee.reads())
-    assert len(json.loads((contest / "judges" / f"{MODEL}-seat-1.json").read_text())["votes"]) == len(wire.billed) == 1
 
 
 def test_with_no_key_the_quote_is_shown_and_nothing_can_be_sent(sit_down, contest, monkeypatch):

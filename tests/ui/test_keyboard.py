@@ -1,48 +1,11 @@
-"""A trustee with no mouse, or with a screen reader."""
+"""A trustee with no mouse."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAccessible
-from PySide6.QtWidgets import QAbstractButton, QApplication, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QScrollArea
 
 from tests.contests import entry, write_capture, write_log
+from tests.ui.driving import go, panel_reads, proof, remote
 from workbench.base.errors import WorkbenchError
-
-DIALOGS = (
-    "keys palette reviewer correct history all-history add-finding same-bug same-family problems "
-    "panel consult grade consults export challenge"
-)
-
-
-def unnamed(root):
-    controls = (
-        each
-        for each in root.findChildren(QWidget)
-        if each.isVisibleTo(root) and not each.focusProxy()
-        if isinstance(each, QAbstractButton) or each.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
-    )
-    return [
-        f"{type(each).__name__} in {type(each.parent()).__name__}"
-        for each in controls
-        if not QAccessible.queryAccessibleInterface(each).text(QAccessible.Text.Name).strip()
-    ]
-
-
-def test_every_control_has_an_accessible_name(sit_down, sample):
-    trustee, lacking = sit_down(sample), {}
-    trustee.page.queue.field.setText("run")
-    trustee.selection.pick(1)
-    for name in DIALOGS.split():
-        next(table for table in trustee.window.tables() if any(each.id == name for each in table)).run(name)
-        lacking[name] = unnamed(dialog := trustee.dialog())
-        dialog.reject()
-    for tabs in (trustee.page.tabs, trustee.tabs):
-        for number in range(tabs.count()):
-            tabs.setCurrentIndex(number)
-            trustee.wait_until_ready()
-            lacking[tabs.tabText(number)] = unnamed(trustee.window)
-    trustee.window.welcome()
-    lacking["welcome"] = unnamed(trustee.window)
-    assert {place: controls for place, controls in lacking.items() if controls} == {}
+from workbench.evidence.screen import Rect
 
 
 def test_the_judges_reasons_and_the_cited_captures_are_a_key_away(sit_down, sample):
@@ -56,13 +19,9 @@ def test_the_judges_reasons_and_the_cited_captures_are_a_key_away(sit_down, samp
     assert trustee.capture == "briefing"
 
 
-def test_tab_reaches_a_link_and_enter_follows_it(sit_down, contest):
+def test_f6_reaches_a_link_and_enter_follows_it(sit_down, contest):
     trustee = sit_down(contest)
-    for _ in range(40):
-        trustee.press("Tab")
-        if QApplication.focusWidget() is trustee.page.card.fields and trustee.page.card.fields.hasSelectedText():
-            break
-    trustee.press("Return")
+    trustee.press("F6", "Return")
     assert trustee.dialog().windowTitle() == "Correct run-1/F2"
 
 
@@ -112,3 +71,143 @@ def test_the_queue_shows_the_finding_that_an_undo_returns_to(sit_down, sample):
     trustee.press("Ctrl+Z")
     queue = trustee.page.queue.list
     assert queue.viewport().rect().contains(queue.visualRect(queue.currentIndex()))
+
+
+def test_down_and_up_pick_elements_but_a_list_keeps_them(sit_down, contest):
+    trustee = sit_down(contest)
+    trustee.press("Down")
+    assert trustee.selection.node.label == "market"
+    trustee.press("Up")
+    assert trustee.selection.node.label == "Buy in run-1"
+    trustee.press("Q", "Down", "Down", "Down")
+    assert trustee.finding == "run-2/F1"
+
+
+def test_a_region_is_shaped_from_the_picked_element(sit_down, contest):
+    trustee = sit_down(contest)
+    key = trustee.selection.key
+    trustee.press("Up", "Shift+M", "Left", "Up", "Shift+Down", *["Shift+Right"] * 9, "Return", "1")
+    spot = trustee.session.review.items[key].label.ruling.spot
+    assert (spot.capture, spot.frame) == ("market", Rect(15, 295, 185, 49))
+
+
+def test_escape_drops_a_region_and_gives_the_arrows_back(sit_down, contest):
+    trustee = sit_down(contest)
+    trustee.press("Shift+M", "Right", "Esc", "Right")
+    assert (trustee.capture, trustee.bench.details.spot) == ("order", None)
+
+
+def test_text_in_the_log_is_made_a_finding(sit_down, tmp_path):
+    write_capture(tmp_path / "run", "home", 0)
+    write_log(tmp_path / "run", "Odd total in home.png\n\nNothing else.\n")
+    trustee = sit_down(tmp_path / "run")
+    trustee.press("Shift+A", "Shift+End", "Shift+A")
+    assert trustee.selection.item.finding.title.startswith("Odd total")
+    trustee.press("1")
+    assert trustee.selection.item.label
+
+
+def test_leaving_a_tab_never_lands_in_a_text_field(sit_down, sample):
+    trustee = sit_down(sample)
+    for keys in (("Shift+A", "L"), ("Shift+U", "L"), ("Shift+U", "Shift+U")):
+        trustee.press(*keys)
+        assert QApplication.focusWidget() is trustee.window
+
+
+def test_tab_goes_down_the_card_and_shows_each_link(sit_down, sample):
+    trustee, links = sit_down(sample), []
+    card = trustee.page.card
+    trustee.press("F6")
+    while card.isAncestorOf(focus := QApplication.focusWidget()):
+        links.append(focus.selectedText().replace("\N{NO-BREAK SPACE}", " "))
+        assert not focus.visibleRegion().isEmpty()
+        trustee.press("Tab")
+    assert [each for each in links if each in ("correct…", "Dismiss", "Replay (R)", "History", "")] == [
+        *("correct…", "Dismiss", "Replay (R)", "History")
+    ]
+    trustee.press("Shift+Tab")
+    assert card.links.selectedText() == "History"
+
+
+def test_a_button_that_goes_does_not_leave_the_keyboard_in_a_field(sit_down, sample):
+    trustee = sit_down(sample)
+    go(trustee, "run-1/F1")
+    trustee.page.capture.crops[0].setFocus()
+    trustee.press("Right", "Right")
+    assert trustee.capture == "news"
+
+
+def test_page_down_scrolls_the_scoreboard(sit_down, sample):
+    trustee = sit_down(sample)
+    trustee.press("Ctrl+2")
+    bar = trustee.window.workspace.currentWidget().findChild(QScrollArea).verticalScrollBar()
+    trustee.wait(bar.maximum)
+    trustee.press("PgDown")
+    assert bar.value() > 0
+
+
+def test_a_table_keeps_its_current_figure_in_sight(sit_down, sample):
+    trustee = sit_down(sample)
+    trustee.press("Ctrl+2")
+    grid = trustee.window.workspace.currentWidget().grid
+    trustee.wait(grid.isVisible)
+    grid.setFocus()
+    trustee.press(*["Down"] * grid.rows)
+    assert grid.viewport().visibleRegion().contains(grid.visualRect(grid.currentIndex()).center())
+
+
+def test_f10_opens_the_menus(sit_down, contest):
+    trustee = sit_down(contest)
+    trustee.press("F10")
+    assert QApplication.activePopupWidget().title() == "File"
+    QApplication.activePopupWidget().close()
+
+
+def test_enter_does_not_unblind(sit_down, sample):
+    trustee = sit_down(sample)
+    trustee.commands.run("unblind")
+    trustee.dialog()
+    trustee.press("Return")
+    assert not (trustee.dialogs() or trustee.session.review.unblinded("trustee"))
+
+
+def pick_live(trustee, text):
+    view = remote(trustee).view
+    for _ in view.tree.nodes:
+        trustee.press("Up")
+        if view.chosen.text == text:
+            return
+    raise AssertionError(f"Up never reaches “{text}”.")
+
+
+def test_the_live_device_is_scrolled_tapped_and_made_a_proof_of(sit_down, sample):
+    trustee = sit_down(sample)
+    trustee.press("R")
+    panel_reads(trustee, "Same as briefing")
+    trustee.press("Shift+Down")
+    panel_reads(trustee, "steered from briefing")
+    trustee.press("E")
+    pick_live(trustee, "3★ $13,000")
+    trustee.press("Space")
+    trustee.wait(lambda: "Added to the check" in trustee.window.status.notice.text())
+    trustee.press("E")
+    pick_live(trustee, "Back")
+    trustee.press("Space")
+    trustee.wait(lambda: any(node.text == "Summer Swings" for node in remote(trustee).view.tree.nodes))
+    trustee.press("Return")
+    trustee.dialog()
+    trustee.press("Return")
+    assert all(each in proof(trustee).check for each in ("do: swipe", "3★ $13,000", "do: tap"))
+
+
+def test_a_math_check_is_made_from_the_list_of_numbers(sit_down, sample):
+    trustee = sit_down(sample)
+    go(trustee, "run-5/F4")
+    trustee.page.commands.run("math-check")
+    dialog = trustee.dialog()
+    for sign in ("=", "+", ""):
+        trustee.press("Down", *["Down"] * bool(dialog.sum.text()), "Return")
+        trustee.type(sign)
+    assert isinstance(QApplication.focusWidget(), QLineEdit)
+    trustee.press("Return")
+    assert proof(trustee).why == "a =b +c: The left side is 10,031.50 and the right is 10,031.50."

@@ -194,5 +194,5 @@ def test_a_twin_that_is_another_bug_is_no_longer_offered_or_counted(sit_down, co
     review = trustee.session.review
     trustee.selection.go_to_finding(review.find("run-1/F1").key)
     assert "1 pair of likely twins" in cli("score", contest).output
-    trustee.page.card.links.linkActivated.emit(f"distinct/{review.find('run-2/F2').key}")
+    trustee.press("Ctrl+D")
     assert "twin" not in trustee.reads(trustee.page.card) + cli("score", contest).output

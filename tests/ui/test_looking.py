@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from PIL import Image
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QGuiApplication, QTextCursor
 from PySide6.QtTest import QTest
@@ -158,9 +159,23 @@ def test_real_ios_screens_come_in_order(sit_down, shared):
 
 
 def test_a_long_log_arrives_whole_and_at_the_finding(sit_down, run):
-    write_log(run, "Nothing to see 🐞 here.\n\n" * 20_000, entry(1, "Wrong price", "home"))
+    write_log(run, ("Nothing to see 🐞 here. " * 6 + "\n") * 4000, entry(1, "Wrong price", "home"))
     trustee = sit_down(run)
     log = trustee.page.log
     trustee.press("L")
     trustee.wait(lambda: log.toPlainText().strip() == (run / "log.md").read_text(encoding="utf-8").strip())
     assert log.viewport().rect().contains(log.cursorRect(log.document().find("home.png")))
+
+
+def test_a_wide_screenshot_has_its_tree_under_it(sit_down, contest):
+    wide = contest / "web"
+    write_log(wide, entry(1, "Cut off", "page"))
+    Image.new("RGB", (1280, 720)).save(wide / "page.png")
+    (wide / "page.describe.json").write_text(json.dumps([element("Button", "Save", 0, 0, 1280, 720)]))
+    trustee = sit_down(contest)
+    view, tree = trustee.page.capture.view, trustee.page.tree
+    trustee.selection.go_to_run("web")
+    trustee.wait(lambda: view.placement().width() > 500)
+    assert tree.list.height() > 80
+    trustee.selection.go_to_run("run-1")
+    trustee.wait(lambda: view.placement().height() > 400)

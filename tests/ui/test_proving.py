@@ -1,5 +1,6 @@
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
 
+from tests.contests import entry, write_log
 from tests.labels import by_finding
 from tests.ui.driving import click, follow, go, panel_reads, proof, remote, section
 from workbench.ui.live.meaning import MeaningChoice
@@ -112,6 +113,24 @@ def test_a_source_check_is_made_from_the_cited_line(sit_down, sample):
     assert "has only" in trustee.reads(trustee.dialog())
     trustee.dialog().ok.click()
     assert proof(trustee).why.startswith("qml/Quotes.qml:214 contains “maximumWidth: 48”: No line")
+
+
+def test_a_source_check_takes_a_judges_line_unless_votes_are_hidden(sit_down, sample):
+    trustee = sit_down(sample)
+    go(trustee, "run-1/F1")
+    for place in ("qml/Quotes.qml:25", ""):
+        follow(section(trustee), "Source-check")
+        assert trustee.dialog().findChild(QComboBox).currentText() == place
+        trustee.dialog().reject()
+        trustee.press("V")
+
+
+def test_a_run_without_captures_offers_only_what_can_be_done(sit_down, tmp_path):
+    write_log(tmp_path / "run", entry(1, "The total is NaN"))
+    trustee = sit_down(tmp_path / "run")
+    offers = trustee.reads(section(trustee)).splitlines()[1].split()
+    assert " ".join(offers) == "Try it on a device (R) · Source-check · Challenge"
+    assert not [each for each in trustee.page.commands if each.keys in ("S", "T") and each.enabled()]
 
 
 def test_only_a_rerun_lets_a_challenge_withdraw_a_finding(sit_down, sample, cli, tmp_path):

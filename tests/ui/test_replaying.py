@@ -23,7 +23,7 @@ def test_replay_scroll_keep_rule_and_come_back(sit_down, sample, cli):
     live = remote(trustee)
     assert list(live.panel.track.results.values()) == ["same"] * 4
     turn_wheel(live.view, 3)
-    panel_reads(trustee, "Moved on from briefing")
+    panel_reads(trustee, "Live, steered from briefing")
     trustee.press("Return")
     assert "visible: 3★ $13,000" in proof(trustee).check
     assert not any(button.isChecked() for button in trustee.page.verdict.buttons.values())
@@ -75,7 +75,7 @@ def test_one_action_at_a_time_and_then_a_drag(sit_down, sample):
     QTest.mouseMove(view, view.rect().center() - QPoint(0, 20))
     trustee.wait(lambda: view.tree != still)
     QTest.mouseRelease(view, Qt.MouseButton.LeftButton, pos=view.rect().center() - QPoint(0, 120))
-    panel_reads(trustee, "Moved on from")
+    panel_reads(trustee, "Live, steered from")
     trustee.press("Return")
     assert proof(trustee).check.count("do: swipe") == 1
     trustee.press("R")

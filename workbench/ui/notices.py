@@ -74,6 +74,7 @@ class StatusBar(QStatusBar):
     def watch(self, session: Session | None) -> None:
         self._session = session
         self.facts.say("")
+        self.notice.say("")
         if session:
             session.said.connect(self.say)
             session.busy.connect(self._set_busy)

@@ -20,6 +20,8 @@ class Listing(Panel):
         self.list: RowList[Entry] = RowList("Warnings", 44, self._paint, lambda e: f"{e.warning.headline}: {e.message}")
         self.notes, self._summary = Notes(workspace, (10, 6, 10, 8)), Caption()
         self.screens, self.dismissed = Tool("On screens", checkable=True), Tool("Dismissed", checkable=True)
+        self.screens.setToolTip("List only what was noticed on a screen, such as a raw value")
+        self.dismissed.setToolTip("List the warnings that you have dismissed")
         header = row(self._summary, self.screens, self.dismissed, margins=(12, 4, 8, 4), spacing=2)
         layout = column(header, self.list, self.notes)
         layout.setStretch(1, 1)

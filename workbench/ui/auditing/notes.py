@@ -73,11 +73,13 @@ class Notes(Panel):
 
     def _note(self, entry: Entry, gap: int) -> Iterator[Markup]:
         warning, subject = entry.warning, entry.subject
+        run = self._workspace.session.review.runs.get(warning.run)
+        checkable = warning.code in CHECKS and entry.key and run and run.captures
         offer = (
             "Make it a finding" * entry.unreported
             or "Compare" * bool(warning.other)
             or "Open the source" * bool(warning.source)
-            or (CHECKS[warning.code][1] if warning.code in CHECKS and entry.key else "")
+            or (CHECKS[warning.code][1] if checkable else "")
         )
         undo = subject in self._auditor.dismissed
         offers = [
@@ -89,7 +91,6 @@ class Notes(Panel):
 
     def follow(self, target: tuple[str, ...]) -> None:
         workspace, entry = self._workspace, self._shown[target[1]]
-        workspace.window().setFocus()  # This may be about to go out of sight.
         here = workspace.session.selection.run.id
         warning = next((each for each in entry.sightings if each.run == here), entry.warning)
         if target[0] in ("dismiss", "restore"):

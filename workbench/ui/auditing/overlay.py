@@ -59,14 +59,12 @@ class Overlay:
             frame = node.frame if node else Rect(0, 0, view.units.width(), view.units.height())
             if not frame or (tree and node and tree.off_screen(node)):
                 continue
-            room = view.units.width() / 70 if node else 0  # So that the outline does not hide what it points at.
-            frame = Rect(frame.x - room, frame.y - room, frame.width + 2 * room, frame.height + 2 * room)
             view.draw_frame(painter, frame, AMBER, dashed=not entry.unreported)
             words = warning.headline + " · unreported" * entry.unreported
             painter.setFont(theme.font(10, strong=True))
             box, width = view.to_widget(frame), painter.fontMetrics().horizontalAdvance(words) + 10
             left = max(min(box.left(), view.width() - width - 2), 2)
-            tag = QRectF(left, min(box.bottom() + 3, view.height() - 18), width, 16)
+            tag = QRectF(left, min(box.bottom() + 6, view.height() - 18), width, 16)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(AMBER)
             painter.drawRoundedRect(tag, 4, 4)

@@ -32,18 +32,18 @@ def palette(parent: QWidget, tables: Sequence[Commands]) -> None:
 
 
 def keys(parent: QWidget, tables: Sequence[Commands]) -> None:
-    line = Markup('<tr><td width="92" class="strong">{}</td><td>{}</td></tr>')
+    line = Markup('<tr><td width="88" class="strong small">{}</td><td class="small">{}</td></tr>')
 
     def section(menu: str) -> Markup:
         commands = (each for _, group in in_order(tables) for each in group.commands if each.menu == menu)
         rows = markup.page(line.format(each.keys_shown, each.title) for each in commands if each.keys)
         return rows and markup.heading(menu) + Markup('<table cellspacing="2">{}</table>').format(rows)
 
-    columns = (("Finding", "Device"), ("Go", "Tools"), ("View", "Edit", "File", "Help"))
+    columns = (("Finding", "Tools"), ("Go", "View", "Help"), ("Device", "Edit", "File"))
     texts = [RichText(markup.page(map(section, menus))) for menus in columns]
     for text in texts:
         text.setAlignment(Qt.AlignmentFlag.AlignTop)
     about = "No key fires while you type. Enter or Esc leaves a text field. Tab reaches every link and control."
     dialog = Dialog(parent, "Keys", scrolling(row(*texts, spacing=16)), RichText(markup.tinted("muted", about)))
-    dialog.resize(1220, 660)
+    dialog.prefer(1240, 720)
     dialog.open()

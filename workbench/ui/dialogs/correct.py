@@ -4,7 +4,7 @@ from typing import get_args
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QListWidget, QListWidgetItem, QRadioButton, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from workbench.evidence.logs import read_stretch
 from workbench.evidence.models import Method, Stance
@@ -12,22 +12,9 @@ from workbench.operations.desk import Desk
 from workbench.review.additions import correction_between
 from workbench.review.words import shown
 from workbench.ui.kit import markup
-from workbench.ui.kit.dialog import Dialog
-from workbench.ui.kit.widgets import RichText, named, row
+from workbench.ui.kit.dialog import Choice, Dialog
+from workbench.ui.kit.widgets import RichText, named
 from workbench.ui.workspace import Workspace
-
-STANCES: tuple[Stance, ...] = get_args(Stance)
-METHODS: tuple[Method | None, ...] = (*get_args(Method), None)
-
-
-class _Choice(QWidget):
-    def __init__(self, words: list[str], chosen: int) -> None:
-        super().__init__()
-        self.group = QButtonGroup(self)
-        for number, word in enumerate(words):
-            self.group.addButton(QRadioButton(shown(word)), number)
-        self.group.button(chosen).setChecked(True)
-        self.setLayout(row(*self.group.buttons(), None, spacing=14))
 
 
 def ask(workspace: Workspace) -> None:
@@ -35,8 +22,8 @@ def ask(workspace: Workspace) -> None:
     if item is None:
         return
     finding, run = item.finding, session.selection.run
-    stance = _Choice([*STANCES], STANCES.index(finding.stance))
-    method = _Choice([each or "none" for each in METHODS], METHODS.index(finding.method))
+    stance = Choice({each: shown(each) for each in get_args(Stance)}, finding.stance)
+    method = Choice({each: shown(each or "none") for each in (*get_args(Method), None)}, finding.method)
     captures = named(QListWidget(), "Captures that it cites")
     captures.setSpacing(2)
     names = list(dict.fromkeys([*finding.captures, *(capture.id for capture in run.captures)]))
@@ -51,15 +38,13 @@ def ask(workspace: Workspace) -> None:
 
     def save() -> None:
         cited = tuple(name for n, name in enumerate(names) if captures.item(n).checkState() == Qt.CheckState.Checked)
-        meant = replace(
-            finding, stance=STANCES[stance.group.checkedId()], method=METHODS[method.group.checkedId()], captures=cited
-        )
+        meant = replace(finding, stance=stance.chosen, method=method.chosen, captures=cited)
         if meant != finding:
             correction = correction_between(session.review.as_read[item.key], meant)
             session.write(f"Correct {finding.address}", lambda pen: [pen.set("correction", item.key, correction)])
 
     dialog.accepted.connect(save)
-    stance.group.button(STANCES.index(finding.stance)).setFocus()
+    stance.buttons[finding.stance].setFocus()
     dialog.open()
 
 
@@ -68,7 +53,8 @@ def from_log(workspace: Workspace) -> None:
     log, start, end = page.log.stretch() or (None, 0, 0)
     if log is None or not log.text[start:end].strip():
         page.tabs.setCurrentWidget(page.log)
-        session.said.emit("Select the finding’s text in the log, then do this again.")
+        page.log.setFocus()
+        session.said.emit("Select the finding’s text in the log, by dragging or with Shift+arrows. Then do this again.")
         return
     finding = read_stretch(run.id, log, start, end, run.captures)
 

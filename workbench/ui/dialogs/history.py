@@ -41,7 +41,7 @@ def _story(ledger: Ledger, item: Item) -> Markup:
     events = {*ledger.about(item.key), *ledger.history("family", item.bug_id)}
     entries = _entries(ledger, sorted(events, key=lambda event: event.at, reverse=True)[:SHOWN])
     nothing = [] if events else [markup.paragraph("Nothing has been said about it yet.", "muted")]
-    return markup.page([markup.paragraph(item.finding.title, "title"), *entries, *nothing])
+    return markup.page([markup.paragraph(item.finding.title, "strong"), *entries, *nothing])
 
 
 def of_finding(parent: QWidget, session: Session) -> None:

@@ -12,7 +12,7 @@ from workbench.review.items import Item
 from workbench.review.review import Review
 from workbench.ui.kit import markup
 from workbench.ui.kit.dialog import Picker
-from workbench.ui.kit.widgets import draw_text
+from workbench.ui.kit.rows import draw_entry
 from workbench.ui.session import Session
 from workbench.ui.workspace import Workspace
 
@@ -56,10 +56,8 @@ def pick_finding(
         return " · ".join(filter(None, (each.finding.address, each.bug, family and f"family {family}")))
 
     def paint(painter: QPainter, box: QRect, each: Item) -> None:
-        draw_text(painter, box.adjusted(0, 4, 0, -22), each.finding.title, "text")
-        width = draw_text(painter, box.adjusted(0, 22, 0, -5), about(each), "muted", 11)
-        if each.key in twins:
-            draw_text(painter, box.adjusted(width + 8, 22, 0, -5), "likely twin", "warning", 11)
+        twin = "likely twin" * (each.key in twins)
+        draw_entry(painter, box, each.finding.title, (about(each), "muted"), (twin, "warning"))
 
     def describe(each: Item) -> str:
         return f"{about(each)} {each.finding.title}"

@@ -13,8 +13,8 @@ from workbench.review.prose import Match, Paper
 from workbench.ui.dialogs.linking import pick_finding
 from workbench.ui.kit import markup
 from workbench.ui.kit.dialog import Dialog, scrolling
-from workbench.ui.kit.rows import RowList
-from workbench.ui.kit.widgets import RichText, button, column, draw_text, frame, row
+from workbench.ui.kit.rows import RowList, draw_entry
+from workbench.ui.kit.widgets import RichText, button, column, draw_text, frame, named, row
 from workbench.ui.workspace import Workspace
 
 COLOURS = {"counted": "not_a_bug", "left out": "muted", "clear": "accent"}
@@ -28,7 +28,7 @@ class Line(NamedTuple):
 class Matching(Dialog):
     def __init__(self, workspace: Workspace) -> None:
         self._session = session = workspace.session
-        self.list: RowList[Line] = RowList("Verdicts", 46, self._paint, lambda line: line.match.proposal.remark.words)
+        self.list: RowList[Line] = RowList("Verdicts", 44, self._paint, lambda line: line.match.proposal.remark.words)
         self.list.empty = "No ballot in the judges folder is in prose."
         self.summary, self.words, self.finding, self.question = RichText(), RichText(), RichText(), RichText()
         self._asking = frame("callout", row(self.question, margins=(10, 6, 10, 8)))
@@ -36,7 +36,9 @@ class Matching(Dialog):
         self.take = button("Accept", self._accept, "primary")
         self.other = button("Another finding…", self._choose)
         self.leave = button("Leave it out", partial(self._match, None))
-        sides = row(scrolling(self.words), scrolling(self.finding), spacing=10)
+        sides = row(
+            named(scrolling(self.words), "The verdict"), named(scrolling(self.finding), "Its finding"), spacing=10
+        )
         detail = frame("", column(sides, row(self.take, self.other, self.leave, None), spacing=8))
         detail.setFixedHeight(200)
         top = row(self.summary, self.all)
@@ -45,7 +47,7 @@ class Matching(Dialog):
         self.buttons.addButton(self.ok, self.buttons.ButtonRole.RejectRole)  # Or Qt makes it the default again.
         self.ok.setDefault(False)
         self.ok.setAutoDefault(False)
-        self.resize(900, 620)
+        self.prefer(900, 650)
         self.list.picked.connect(self._show)
         self.list.entered_row.connect(self._accept)
         self.question.followed.connect(lambda said: session.attempt(lambda desk: ballots.answer(desk, *said)))
@@ -61,7 +63,7 @@ class Matching(Dialog):
         waiting = [number for number, line in enumerate(lines) if line.match.keys is None]
         self.list.move_to(next((n for n in waiting if n >= place), min(place, len(lines) - 1)) if lines else None)
         clear, unread = sum(len(paper.clear) for paper in papers), sum(len(paper.read.unread) for paper in papers)
-        self.all.setText(f"Accept the {counted(clear, 'clear one')}")
+        self.all.setText("Accept the clear one" if clear == 1 else f"Accept the {clear:,} clear ones")
         self.all.setVisible(bool(clear))
         missed = f" No verdict was found in {counted(unread, 'line')}: see the problems." if unread else ""
         told = markup.tinted("muted", f" A verdict counts once you accept its finding.{missed}")
@@ -118,13 +120,11 @@ class Matching(Dialog):
     def _paint(self, painter: QPainter, box: QRect, line: Line) -> None:
         state, key = line.paper.state(line.match), line.paper.meant(line.match)
         half = (box.width() - 110) // 2
-        left, right = QRect(box.x(), box.y(), half, 24), QRect(box.x() + half + 20, box.y(), half, 24)
-        draw_text(painter, left.translated(0, 3), line.match.proposal.remark.words, "text")
-        draw_text(painter, left.translated(0, 21), line.paper.judge, "muted", 11)
+        left = QRect(box.x(), box.y(), half, box.height())
+        draw_entry(painter, left, line.match.proposal.remark.words, (line.paper.judge, "muted"))
         if key and key in self._session.review.items:
             finding = self._session.review.items[key].finding
-            draw_text(painter, right.translated(0, 3), finding.title, "text")
-            draw_text(painter, right.translated(0, 21), finding.address, "muted", 11)
+            draw_entry(painter, left.translated(half + 20, 0), finding.title, (finding.address, "muted"))
         draw_text(
             painter, box.adjusted(box.width() - 80, 0, 0, 0), state, COLOURS.get(state, "warning"), 12, strong=True
         )

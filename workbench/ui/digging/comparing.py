@@ -13,10 +13,11 @@ from workbench.evidence.models import Capture
 from workbench.operations.digging import compare
 from workbench.ui import pictures
 from workbench.ui.jobs import Job
+from workbench.ui.kit import markup
 from workbench.ui.kit.dialog import Dialog
 from workbench.ui.kit.rows import RowList
 from workbench.ui.kit.screen import PICKED, TOUCH, ScreenView
-from workbench.ui.kit.widgets import Caption, column, draw_text, frame, named, row
+from workbench.ui.kit.widgets import Caption, RichText, column, draw_text, frame, named, row
 from workbench.ui.session import Session
 from workbench.ui.workspace import Workspace
 
@@ -71,12 +72,14 @@ class Comparer(Dialog):
         self.pixels, self.words = Caption(), Caption("text", 13, strong=True)
         self.changes: RowList[Change] = RowList("Changes", 26, _paint_change, lambda change: change.words)
         self.changes.setFixedWidth(380)
+        self._change = RichText()  # The current one in full, since a row may cut it.
         stage = frame("stage", column(row(*self.views, spacing=0), row(self.slider, margins=(60, 0, 60, 6))))
         left = column(row(self.modes, None), stage, row(*self.choosers), spacing=8)
-        parts = row(left, column(self.words, self.pixels, self.changes, margins=(0, 6, 0, 0), spacing=4), spacing=14)
+        right = column(self.words, self.pixels, self.changes, self._change, margins=(0, 6, 0, 0), spacing=4)
+        parts = row(left, right, spacing=14)
         parts.setStretch(0, 1)
         super().__init__(workspace, "Compare two captures", parts)
-        self.resize(workspace.window().size() * 0.92)
+        self.prefer(1600, 1100)
         for number, view in enumerate(self.views):
             view.overlays.append(partial(self._paint, number))
             self.choosers[number].chosen.connect(self._load)
@@ -113,6 +116,7 @@ class Comparer(Dialog):
         self._redraw()
 
     def _redraw(self) -> None:
+        self._change.say(markup.paragraph(self.changes.current.words[:600], "small") if self.changes.current else "")
         self.views[1].setVisible(self.modes.currentIndex() == SIDE_BY_SIDE)
         self.slider.setVisible(self.modes.currentIndex() == SLIDER)
         for view in self.views:

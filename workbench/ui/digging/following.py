@@ -38,6 +38,7 @@ class Follower(Panel):
         self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.plot.setMouseEnabled(x=True, y=False)
         self.plot.hideButtons()
+        self.plot.getPlotItem().layout.setContentsMargins(0, 8, 0, 0)  # For the upper half of the top tick's text.
         tip = lambda x, y, data: f"<qt>{markup.literal(_describe(data))}</qt>"  # noqa: E731
         self._line, self._cursor = pg.PlotCurveItem(antialias=True), pg.InfiniteLine()
         self.dots = pg.ScatterPlotItem(pen=None, size=9, hoverable=True, hoverSize=13, tip=tip)
@@ -87,7 +88,7 @@ class Follower(Panel):
         self.plot.setVisible(bool(points))
         self.plot.autoRange(padding=0.08)
         self.list.show_rows(readings)
-        self.about.say(f"In {len(readings):,} of the run’s captures. Click one to go there.")
+        self.about.say(f"In {len(readings):,} of the run’s captures. Pick one to go there.")
         self._mark()
 
     def _mark(self) -> None:
@@ -117,8 +118,9 @@ def _paint(painter: QPainter, box: QRect, reading: Reading) -> None:
 def show(workspace: Workspace) -> None:
     node = workspace.session.selection.node
     if not node or not node.text:
-        workspace.session.said.emit("Click a value on the screenshot or in the tree first.")
+        workspace.session.said.emit("First pick a value, on the screenshot or in the tree.")
         return
     follower = workspace.findChild(Follower) or Follower(workspace)
     show_pane(workspace, follower, "Value")
     follower.start(node.identifier or node.text)
+    follower.list.setFocus()

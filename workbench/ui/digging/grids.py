@@ -18,7 +18,7 @@ from workbench.ui.jobs import Job
 from workbench.ui.kit import markup, theme
 from workbench.ui.kit.dialog import Dialog
 from workbench.ui.kit.rows import Index
-from workbench.ui.kit.widgets import Caption, button
+from workbench.ui.kit.widgets import ENTER, Caption, button
 from workbench.ui.workspace import Workspace
 
 KEPT = 150  # Thumbnails.
@@ -89,7 +89,7 @@ class Grid(QTableView):
         return cell and (cell[0].id, cell[1].id)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             event.ignore()  # For the dialog.
         else:
             super().keyPressEvent(event)
@@ -146,8 +146,7 @@ def _open(workspace: Workspace, title: str, about: str, grid: Grid) -> None:
     dialog.accepted.connect(lambda: selection.go(*grid.place) if grid.place else None)
     dialog.finished.connect(grid.stop)
     grid.doubleClicked.connect(dialog.accept)
-    wanted = QSize(grid.horizontalHeader().length() + 130, grid.verticalHeader().length() + 150)
-    dialog.resize(wanted.boundedTo(workspace.window().size() * 0.95))
+    dialog.prefer(grid.horizontalHeader().length() + 130, grid.verticalHeader().length() + 180)
     dialog.open()
     grid.setFocus()
 

@@ -1,18 +1,23 @@
 """A cited line of the app's source, highlighted among its neighbours."""
 
 from PySide6.QtCore import QEvent
-from PySide6.QtGui import QTextCharFormat, QTextCursor, QTextFormat
-from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextCursor, QTextFormat
+from PySide6.QtWidgets import QTextEdit
 
 from workbench.base.errors import WorkbenchError
 from workbench.operations.source import Excerpt, excerpt, source_folder
 from workbench.ui.digging.tools import back_to_card, show_pane
 from workbench.ui.jobs import Job
 from workbench.ui.kit import markup, theme
-from workbench.ui.kit.widgets import Panel, RichText, column, named, row
+from workbench.ui.kit.widgets import UP_DOWN, Panel, RichText, claim_key, column, named, row
 from workbench.ui.workspace import Workspace
 
 _COLOURS = {"Keyword": "design", "String": "not_a_bug", "Number": "warning", "Comment": "muted", "Function": "accent"}
+
+
+class _Code(QTextEdit):
+    def event(self, event: QEvent) -> bool:
+        return claim_key(event, *UP_DOWN) or super().event(event)
 
 
 class SourcePane(Panel):
@@ -21,7 +26,8 @@ class SourcePane(Panel):
         self._workspace, self._job, self._cited = workspace, Job(), ""
         self._excerpt: Excerpt | None = None
         self.about = RichText()
-        self.code = named(QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap), "Source")
+        self.code = named(_Code(readOnly=True), "Source")
+        self.code.setObjectName("text")
         self.code.setFont(theme.fixed_font())
         self.setLayout(column(row(self.about, margins=(12, 6, 12, 6)), self.code))
         self.about.followed.connect(workspace.commands["choose-source"].trigger)
@@ -67,17 +73,30 @@ class SourcePane(Panel):
         cursor.beginEditBlock()
         for number, line in enumerate(found.lines, found.first):
             cursor.insertText("\n" * (number > found.first) + f"{number:>{len(str(last))}}  ", styles["Line"])
+            whole = "".join(text for _, text in line)
+            depth = len(str(last)) + 4 + min(len(whole) - len(whole.lstrip()), 20)
+            cursor.setBlockFormat(self._hanging(depth))
             for kind, text in line:
                 cursor.insertText(text, styles[kind])
         cursor.endEditBlock()
         marks = [self._mark(number - found.first) for number in found.cited]
         self.code.setExtraSelections(marks)
-        self.code.setTextCursor((marks[0] if marks else self._mark(last - found.first)).cursor)
-        self.code.centerCursor()
+        block = (marks[0] if marks else self._mark(last - found.first)).cursor.block()
+        self.code.setTextCursor(QTextCursor(block))
+        top = self.code.document().documentLayout().blockBoundingRect(block).top()
+        self.code.verticalScrollBar().setValue(round(top - self.code.height() / 3))
+
+    def _hanging(self, depth: int) -> QTextBlockFormat:
+        """A long line wraps, so that all of the cited one shows, and goes on so many characters in."""
+        style, indent = QTextBlockFormat(), self.code.fontMetrics().horizontalAdvance(" " * depth)
+        style.setLeftMargin(indent)
+        style.setTextIndent(-indent)
+        return style
 
     def _mark(self, block: int) -> QTextEdit.ExtraSelection:
         mark = QTextEdit.ExtraSelection()
         mark.cursor = QTextCursor(self.code.document().findBlockByNumber(block))
+        mark.cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
         mark.format.setBackground(theme.colour("warning_wash"))
         mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
         return mark

@@ -23,8 +23,6 @@ def show_element(session: Session, run: str, capture: str, element: int | None) 
 
 
 def back_to_card(workspace: Workspace) -> None:
-    """Qt would hand the keyboard from what is hidden to the next text field, where 1, 2 and 3 are only typed."""
-    workspace.window().setFocus()
     workspace.page.tabs.setCurrentWidget(workspace.page.card)
 
 

@@ -45,9 +45,9 @@ class Feature(QObject):
             act(self.controls)
 
     def share_keys(self) -> None:
-        """Enter and Escape are ours only beside a live device, and never where a field, list or button has them."""
+        """These keys are ours only beside a live device, and never where a field, list or button has them."""
         taken = isinstance(QApplication.focusWidget(), QLineEdit | QAbstractButton | QAbstractItemView)
-        for name in ("keep-proof", "leave"):
+        for name in ("keep-proof", "leave", "tap-element", "element-menu"):
             self._workspace.page.commands[name].setEnabled(self.in_sight() and not taken)
 
     def in_sight(self) -> bool:
@@ -79,11 +79,20 @@ def install(workspace: Workspace) -> None:
     def finding() -> object:
         return session.selection.item
 
+    def recorded() -> object:
+        return finding() and session.selection.run.captures
+
+    def has_screen() -> object:
+        return recorded() or (finding() and feature.connected())
+
+    def driving() -> bool:
+        return feature.connected() and feature.in_sight()
+
     def backed_up() -> object:
         return feature.controls and feature.controls.remote.has_backup
 
     def differing() -> bool:
-        return bool(feature.controls and feature.controls.remote.shows_difference)
+        return bool(feature.controls and feature.controls.remote.likeness.in_detail)
 
     def exact() -> bool:
         return bool(feature.controls and feature.controls.replayer.exact)
@@ -98,14 +107,20 @@ def install(workspace: Workspace) -> None:
         command("difference", "Show the difference from the capture", on=differing),
     )
     commands.add(
-        command("keep-proof", "Keep as proof", "Return; Enter", feature.connected),
-        command("expect", "Click elements to expect", "E", feature.connected),
+        command("keep-proof", "Keep as proof", "Enter; Return", feature.connected),
+        command("expect", "Pick elements to expect", "E", feature.connected),
         command("type-on-device", "Type on the device", "Shift+T", feature.connected),
-        command("scroll-and-see", "Scroll and see", "S", finding),
-        command("tap-properly", "Tap it properly", "T", finding),
+        command("scroll-and-see", "Scroll and see", "S", has_screen),
+        command("tap-properly", "Tap it properly", "T", has_screen),
     )
     commands.add(
-        command("math-check", "Math-check…", when=finding),
+        command("tap-element", "Tap the picked live element", "Space", driving),
+        command("element-menu", "More for the picked live element…", "Shift+Space", driving),
+        command("scroll-device-down", "Scroll the device down", "Shift+Down", driving),
+        command("scroll-device-up", "Scroll the device up", "Shift+Up", driving),
+    )
+    commands.add(
+        command("math-check", "Math-check…", when=recorded),
         command("source-check", "Source-check…", when=finding),
         command("run-check", "Run a check from a file…", when=finding),
         command("rerun-all", "Rerun every check on a new build…"),

@@ -4,6 +4,7 @@ from functools import partial
 from typing import get_args
 
 from workbench.evidence.models import Verdict
+from workbench.review.items import Item
 from workbench.review.twins import likely_twins
 from workbench.review.words import shown
 from workbench.ui.commands import Command
@@ -13,10 +14,13 @@ from workbench.ui.workspace import Workspace
 
 def install(workspace: Workspace) -> None:
     session, bench, commands = workspace.session, workspace.bench, workspace.page.commands
-    selection = session.selection
+    selection, card = session.selection, workspace.page.card
 
     def finding() -> object:
         return selection.item
+
+    def twins() -> list[Item]:
+        return card.twins(selection.item) if selection.item else []
 
     commands.add(
         *(
@@ -32,6 +36,14 @@ def install(workspace: Workspace) -> None:
         Command("same-bug", "Finding", "Same bug as…", partial(linking.same_bug, workspace), "D", finding),
         Command(
             "same-family", "Finding", "Same family as…", partial(linking.same_family, workspace), "Shift+D", finding
+        ),
+        Command(
+            "not-twin",
+            "Finding",
+            "Its likely twin is another bug",
+            lambda: card.answer_twin(twins()[0], same=False),
+            "Ctrl+D",
+            twins,
         ),
         Command(
             "leave-bug",

@@ -41,7 +41,7 @@ class Actions:
             return [f"Wrote {file}" for file in outcome.written]
 
         if obstacle := judging.ballot_obstacle(session.review):
-            show_text(self._workspace, "Run the blind panel", paragraph(literal(obstacle))).resize(520, 170)
+            show_text(self._workspace, "Run the blind panel", paragraph(literal(obstacle)))
         elif session.whole():
             ConsentDialog(
                 self._workspace,
@@ -58,12 +58,12 @@ class Actions:
         key = item.key if item and advice.agents_own(session.review, item) else ""
         brief = named(QPlainTextEdit(placeholderText="Your question", tabChangesFocus=True), "Brief")
         brief.setPlainText(judging.draft_brief(session.review, key) if key else "")
-        brief.setFixedHeight(170)
+        brief.setFixedHeight(150)
         before = opinions.decision_field(
             "Your decision", judging.own_verdict(item, reviewer) if key else "", on_finding=bool(key)
         )
         before.setMinimumWidth(130 if key else 300)
-        aside = RichText(tinted("muted", "Your decision so far. It is logged, and never sent."), wrap=False)
+        aside = RichText(tinted("muted", "Yours so far. It is logged, and never sent."), wrap=False)
         about = "Each adviser gets this page" + (", the cited captures and the actions around them." if key else ".")
 
         def plan() -> Plan:
@@ -77,7 +77,7 @@ class Actions:
             self._start_consult,
             hint="Name two or more models",
             above=[RichText(tinted("muted", f"{about} Keep your own leaning out of it.")), brief],
-            rows=[("Before", frame("", row(before, aside, None, spacing=10)))],
+            rows=[("Decision", frame("", row(before, aside, None, spacing=10)))],
             batches=False,
         )
         dialog.source.setChecked(dialog.source.isChecked() and bool(key))
@@ -116,7 +116,7 @@ class Actions:
             return partial(judging.plan_grading, session.review, runs=names, key_path=key_path, prompt=file)
 
         def browsed(field: QLineEdit, title: str, kinds: str = "") -> Panel:
-            choose = Tool("Choose…")
+            choose = named(Tool("Choose…"), title)
             choose.clicked.connect(lambda: choose_file(dialog, title, lambda path: field.setText(str(path)), kinds))
             return frame("", row(field, choose))
 
@@ -128,8 +128,8 @@ class Actions:
             hint="Name one model",
             rows=[
                 ("Runs", runs),
-                ("Key", browsed(key, "Choose the contest that holds the key")),
-                ("Prompt", browsed(prompt, "Choose the runs’ task prompt", "Text (*.md *.txt);;All files (*)")),
+                ("Answer key", browsed(key, "Choose the contest that holds the key")),
+                ("Task prompt", browsed(prompt, "Choose the runs’ task prompt", "Text (*.md *.txt);;All files (*)")),
             ],
             reads_source=False,
         )

@@ -7,7 +7,7 @@ from functools import partial
 from typing import cast, get_args
 
 from markupsafe import Markup
-from PySide6.QtCore import Qt, QTimer, QUrl
+from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtGui import QDesktopServices, QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QMenu, QWidget
 
@@ -24,7 +24,7 @@ from workbench.ui.jobs import Job
 from workbench.ui.kit import markup
 from workbench.ui.kit.dialog import Dialog, scrolling
 from workbench.ui.kit.markup import heading, link, literal, paragraph, strong, tinted
-from workbench.ui.kit.widgets import Part, RichText, Tool, named, row
+from workbench.ui.kit.widgets import ENTER, Part, RichText, Tool, named, row
 from workbench.ui.workspace import Workspace
 
 TYPING_MS = 350
@@ -80,7 +80,7 @@ class ConsentDialog(Dialog):
         self.source.setVisible(bool(self._folder))
         self.batch.setVisible(batches)
         self.retry.hide()
-        self.resize(720, 640 if above else 460 + 30 * len(rows))
+        self.prefer(720, 700 if above else 490 + 30 * len(rows))
         self._later = QTimer(self, singleShot=True, interval=TYPING_MS)
         self._later.timeout.connect(self._ask)
         for signal in (self.models.textChanged, self.effort.activated, self.retry.toggled, self.source.toggled):
@@ -93,7 +93,7 @@ class ConsentDialog(Dialog):
         self._ask()
 
     def _model_menu(self) -> Tool:
-        tool = Tool("Add ▾")
+        tool = named(Tool("Add ▾"), "Add a model")
         tool.setMenu(menu := QMenu(tool))
 
         def fill() -> None:
@@ -171,7 +171,7 @@ class ConsentDialog(Dialog):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter at the end of a field must not spend money."""
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() not in ENTER:
             super().keyPressEvent(event)
 
     def accept(self) -> None:

@@ -16,7 +16,8 @@ from workbench.review.words import shown
 from workbench.ui.kit import markup, theme
 from workbench.ui.kit.dialog import Dialog, Picker, scrolling
 from workbench.ui.kit.markup import dotted, heading, literal, paragraph, tinted
-from workbench.ui.kit.widgets import RichText, draw_text, named, row
+from workbench.ui.kit.rows import draw_entry
+from workbench.ui.kit.widgets import RichText, named, row
 from workbench.ui.workspace import Workspace
 
 
@@ -52,7 +53,7 @@ def _column(opinion: Opinion) -> Iterator[Markup]:
 def show_consult(workspace: Workspace, logged: Logged) -> None:
     session, consult = workspace.session, logged.consult
     kin = kinship(session.review, consult, session.desk.reviewer)
-    opening = [paragraph(literal(consult.title), "title"), *(paragraph(line, "warning small") for line in kin)]
+    opening = [paragraph(literal(consult.title), "strong"), *(paragraph(line, "warning small") for line in kin)]
     answers = row(*(scrolling(RichText(markup.page(_column(each)))) for each in consult.opinions), spacing=8)
     after = decision_field("Your decision now", logged.after, on_finding=bool(consult.key))
     after.setMinimumWidth(130 if consult.key else 300)
@@ -64,7 +65,7 @@ def show_consult(workspace: Workspace, logged: Logged) -> None:
     footer = row(QLabel("Your decision now"), after, remark, spacing=10)
     footer.setStretch(2, 1)
     dialog = Dialog(workspace, "Second opinions", RichText(markup.page(opening)), answers, footer)
-    dialog.resize(min(120 + 340 * len(consult.opinions), 1200), 460)
+    dialog.prefer(120 + 340 * len(consult.opinions), 490)
 
     def record() -> None:
         if (now := decision(after)) != logged.after:
@@ -81,10 +82,9 @@ def show_log(workspace: Workspace) -> None:
         return f"{each.at[:10]} · {each.consult.before or 'undecided'} → {each.after or 'undecided'}"
 
     def paint(painter: QPainter, box: QRect, each: Logged) -> None:
-        draw_text(painter, box.adjusted(0, 4, 0, -22), each.consult.title, "text")
-        width = draw_text(painter, box.adjusted(0, 22, 0, -5), about(each), "muted", 11)
-        if each.changed:
-            draw_text(painter, box.adjusted(width + 8, 22, 0, -5), "changed", "accent", 11)
+        draw_entry(
+            painter, box, each.consult.title, (about(each), "muted"), ("changed" if each.changed else "", "accent")
+        )
 
     Picker(
         workspace,

@@ -110,5 +110,5 @@ class Running(RichText):
         if target == ("stop",):
             self._stop.touch()
         else:
-            show_text(self._workspace, self._name, self._account).resize(560, 340)
+            show_text(self._workspace, self._name, self._account)
             self.deleteLater()

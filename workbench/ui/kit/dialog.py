@@ -1,17 +1,18 @@
 """What all dialogs share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QEvent, QRect, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QRadioButton, QScrollArea, QWidget
 
 from workbench.ui.kit.rows import RowList
-from workbench.ui.kit.widgets import Part, RichText, column, frame, named
+from workbench.ui.kit.widgets import UP_DOWN, Caption, Part, RichText, claim_key, column, frame, named, row
 
 T = TypeVar("T")
+SPARE = QSize(40, 60)  # Of the window, left around a dialog for its frame.
 
 
 class Dialog(QDialog):
@@ -24,28 +25,53 @@ class Dialog(QDialog):
         self.buttons = QDialogButtonBox()
         self.ok = self.buttons.addButton(accept or "Close", QDialogButtonBox.ButtonRole.AcceptRole)
         self.ok.setDefault(True)
-        if accept:
-            self.buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+        self.cancel = self.buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole) if accept else self.ok
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
-        layout = column(*parts, self.buttons, margins=(18, 16, 18, 14), spacing=10)
+        heading = Caption("text", 15, strong=True)  # On macOS a dialog is a sheet, with no title bar.
+        heading.setText(title)
+        layout = column(heading, *parts, self.buttons, margins=(18, 12, 18, 14), spacing=10)
         layout.addStrut(424)  # A minimum width on the dialog would let wider parts be cut.
         self.setLayout(layout)
+
+    def prefer(self, width: int, height: int) -> None:
+        """Be so large, or as large as the window has room for."""
+        self.resize(QSize(width, height).boundedTo(cast(QWidget, self.parentWidget()).window().size() - SPARE))
+
+
+class Choice(QWidget, Generic[T]):
+    """A row of radio buttons, one for each value."""
+
+    def __init__(self, words: Mapping[T, str], first: T, *lead: Part) -> None:
+        super().__init__()
+        self.buttons = {value: QRadioButton(text) for value, text in words.items()}
+        self.setLayout(row(*lead, *self.buttons.values(), None, spacing=14))
+        self.buttons[first].setChecked(True)
+
+    @property
+    def chosen(self) -> T:
+        return next(value for value, each in self.buttons.items() if each.isChecked())
+
+
+class _Area(QScrollArea):
+    def event(self, event: QEvent) -> bool:
+        return claim_key(event, *UP_DOWN) or super().event(event)
 
 
 def scrolling(*parts: Part) -> QScrollArea:
     """A column on the panel's colour that scrolls when it is too long."""
-    area = named(QScrollArea(widgetResizable=True), "Details")
+    area = named(_Area(widgetResizable=True), "Details")
+    area.setObjectName("text")
+    area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(frame("sheet", column(*parts, None, margins=(14, 10, 14, 14))))
     return area
 
 
-def show_text(parent: QWidget, title: str, content: str) -> Dialog:
-    dialog = Dialog(parent, title, scrolling(RichText(content)))
-    dialog.resize(620, 520)
+def show_text(parent: QWidget, title: str, content: str) -> None:
+    dialog = Dialog(parent, title, scrolling(text := RichText(content)))
+    dialog.prefer(620, min(text.heightForWidth(540) + 140, 600))
     dialog.open()
-    return dialog
 
 
 class Picker(Dialog, Generic[T]):
@@ -69,7 +95,7 @@ class Picker(Dialog, Generic[T]):
         self.list = RowList(title, height, paint, describe)
         self.list.empty = "Nothing matches." if choices else "There are none yet."
         super().__init__(parent, title, *([RichText(about)] if about else []), self.field, self.list, accept=accept)
-        self.resize(600, 460)
+        self.prefer(600, 490)
         self.field.textChanged.connect(self._narrow)
         self.list.entered_row.connect(self.accept)
         self.accepted.connect(lambda: self.list.current is not None and take(self.list.current))
@@ -83,7 +109,7 @@ class Picker(Dialog, Generic[T]):
         self.ok.setEnabled(bool(self.list.rows))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and self.list.rows:
+        if event.key() in UP_DOWN and self.list.rows:
             step = 1 if event.key() == Qt.Key.Key_Down else -1
             self.list.move_to((self.list.currentIndex().row() + step) % len(self.list.rows))
         else:
@@ -96,6 +122,7 @@ def choose_file(
     """Without `kinds`, it asks for a folder."""
     dialog = QFileDialog(parent, title, filter=kinds)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.resize(820, 500)
     if save_as:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(save_as.suffix)

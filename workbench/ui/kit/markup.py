@@ -12,9 +12,13 @@ from workbench.ui.kit import theme
 LONGEST = 4000  # Characters. Qt lays rich text out on the UI thread, and the log has the rest.
 
 
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[:most].rstrip()}…"
+
+
 def literal(text: str) -> Markup:
     """Someone else's text, with its line breaks."""
-    return Markup("<br>").join((text if len(text) <= LONGEST else f"{text[:LONGEST]}…").split("\n"))
+    return Markup("<br>").join(shortened(text, LONGEST).split("\n"))
 
 
 def tinted(colour: str, text: str) -> Markup:
@@ -57,6 +61,7 @@ def stylesheet() -> str:
     return "".join(f".{name} {{ color: {value} }}" for name, value in colours.items()) + (
         f"a {{ color: {colours['accent']}; text-decoration: none }}"
         "p { margin: 3px 0 0 0 } .spaced { margin-top: 9px } .small { font-size: 12px } .strong { font-weight: 600 }"
-        ".title { font-size: 16px; font-weight: 600 } .aside { font-size: 12px; font-weight: 400 }"
+        ".answers { margin-bottom: 9px } .title { font-size: 16px; font-weight: 600 }"
+        ".aside { font-size: 12px; font-weight: 400 }"
         f".heading {{ margin-top: 12px; font-size: 10px; font-weight: 600; color: {colours['muted']} }}"
     )

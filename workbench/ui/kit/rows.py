@@ -4,14 +4,22 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from workbench.ui.kit import markup, theme
-from workbench.ui.kit.widgets import ENTER, claim_key
+from workbench.ui.kit.widgets import ENTER, TABBED, UP_DOWN, claim_key, draw_text
 
 T = TypeVar("T")
 Index = QModelIndex | QPersistentModelIndex
+
+
+def draw_entry(painter: QPainter, box: QRect, title: str, *tags: tuple[str, str]) -> None:
+    """A row of two lines, 44 high. Under the title are its tags: (words, colour)."""
+    draw_text(painter, box.adjusted(0, 4, 0, -22), title, "text")
+    below = box.adjusted(0, 22, 0, -5)
+    for words, colour in tags:
+        below.setLeft(below.left() + draw_text(painter, below, words, colour, 11) + 8)
 
 
 class _Model(QAbstractListModel):
@@ -105,8 +113,20 @@ class RowList(QTableView, Generic[T]):
             self.picked.emit(self.current)
         self.setFocus()
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Qt would light up the first row without picking it."""
+        if event.reason() in TABBED:
+            self.take_keys()
+        if self.current is not None:
+            super().focusInEvent(event)
+        self.viewport().update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.viewport().update()
+
     def event(self, event: QEvent) -> bool:
-        return claim_key(event, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown) or super().event(event)
+        return claim_key(event, *UP_DOWN, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (*ENTER, Qt.Key.Key_Space):
@@ -128,6 +148,9 @@ class RowList(QTableView, Generic[T]):
                 painter.setPen(theme.colour("muted"))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(viewport.rect().adjusted(16, 0, -16, 0), flags, self.empty)
+            if current < 0 and self.hasFocus():
+                painter.setPen(theme.colour("accent"))
+                painter.drawRoundedRect(viewport.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
             first = max(self.rowAt(event.rect().top()), 0)
             top, bottom, width = self.rowViewportPosition(first), event.rect().bottom(), viewport.width()
             for number in range(first, len(self.rows)):
@@ -135,7 +158,7 @@ class RowList(QTableView, Generic[T]):
                     break
                 box = QRect(0, top, width, header.sectionSize(number))
                 if number == current:
-                    painter.setPen(theme.colour("accent", 120 if self.hasFocus() else 0))
+                    painter.setPen(theme.colour("accent", 255 * self.hasFocus()))
                     painter.setBrush(theme.colour("selected"))
                     painter.drawRoundedRect(box.toRectF().adjusted(4.5, 0.5, -4.5, -0.5), 6, 6)
                 self._paint(painter, box.adjusted(12, 0, -10, 0), self.rows[number])

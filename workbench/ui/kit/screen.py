@@ -1,5 +1,6 @@
 """A screenshot, fitted to the widget, with marks drawn over it in the tree's units."""
 
+import itertools
 import math
 from collections.abc import Callable
 
@@ -15,6 +16,7 @@ from workbench.ui.kit.widgets import draw_text
 MARGIN = 8
 # Marks lie on other people's screens, so their colours do not follow the theme.
 PICKED, TOUCH, FRAME = QColor("#3d8bff"), QColor("#ff5c8a"), QColor(0, 190, 200, 190)
+HALO = QColor(255, 255, 255, 200)  # Keeps a mark in sight on a screen of its own colour.
 
 
 class ScreenView(QWidget):
@@ -98,21 +100,26 @@ class ScreenView(QWidget):
     def _paint_wireframe(self, painter: QPainter, tree: Tree, place: QRectF) -> None:
         painter.fillRect(place, theme.colour("panel"))
         painter.setClipRect(place)
-        for node in tree.nodes:
-            if node.frame and not node.is_wrapper and not tree.off_screen(node):
+        for node, following in itertools.pairwise((*tree.nodes, None)):
+            if node and node.frame and not node.is_wrapper and not tree.off_screen(node):
                 box = self.to_widget(node.frame).toRect()
                 painter.setPen(theme.colour("line"))
                 painter.drawRect(box)
-                draw_text(painter, box.adjusted(2, 0, 0, 0), node.text, "text", 9)
+                if not (following and following.depth > node.depth):  # Or it would be written over what it holds.
+                    draw_text(painter, box.adjusted(2, 0, 0, 0), node.text, "text", 9)
         painter.setClipping(False)
 
     def draw_frame(self, painter: QPainter, frame: Rect, colour: QColor, *, dashed: bool = False) -> None:
         """For overlays: mark an element or a region."""
         wash = QColor(colour)
         wash.setAlpha(45)
+        box = self.to_widget(frame).adjusted(-2, -2, 2, 2)  # Around it, so as not to hide small text.
+        painter.setPen(QPen(HALO, 3))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(box, 3, 3)
         painter.setPen(QPen(colour, 2, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine))
         painter.setBrush(wash)
-        painter.drawRoundedRect(self.to_widget(frame), 2, 2)
+        painter.drawRoundedRect(box, 3, 3)
 
     def draw_action(self, painter: QPainter, action: Action) -> None:
         """For overlays: a ring for a tap, an arrow for a swipe."""
@@ -122,7 +129,7 @@ class ScreenView(QWidget):
         here, there = (self.to_widget(Rect(*point, 0, 0)).topLeft() for point in (start, action.end or start))
         style = Qt.PenStyle.DotLine if action.suggested else Qt.PenStyle.SolidLine
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for pen in (QPen(QColor(255, 255, 255, 200), 4.5), QPen(TOUCH, 2.5, style)):
+        for pen in (QPen(HALO, 4.5), QPen(TOUCH, 2.5, style)):
             pen.setCapStyle(Qt.PenCapStyle.RoundCap)
             painter.setPen(pen)
             painter.drawEllipse(here, *((5, 5) if action.end else (11, 11)))

@@ -1,21 +1,35 @@
 """Small building blocks."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TypeVar, cast
 from urllib.parse import unquote
 
 from markupsafe import escape
-from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QIcon, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPixmap, QShowEvent
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QAction,
+    QFocusEvent,
+    QIcon,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QShowEvent,
+    QTextDocument,
+)
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QFrame,
     QLabel,
     QLayout,
     QLineEdit,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QStackedWidget,
+    QTabWidget,
     QToolButton,
     QWidget,
 )
@@ -29,6 +43,9 @@ W = TypeVar("W", bound=QWidget)
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+UP_DOWN = (Qt.Key.Key_Up, Qt.Key.Key_Down)
+TABBED = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+ARROWS = (*UP_DOWN, Qt.Key.Key_Left, Qt.Key.Key_Right)
 
 
 def _box(direction: QBoxLayout.Direction, parts: tuple[Part, ...], margins: Margins, spacing: int) -> QBoxLayout:
@@ -102,6 +119,16 @@ def claim_key(event: QEvent, *keys: Qt.Key) -> bool:
     return claimed
 
 
+def bring_into_view(widget: QWidget, part: QRect) -> None:
+    """Scroll whatever holds the widget until this part of it shows, or as much of its top as fits."""
+    area = widget.parentWidget()
+    while area and not isinstance(area, QScrollArea):
+        area = area.parentWidget()
+    if isinstance(area, QScrollArea) and (sheet := area.widget()):
+        for y in (part.bottom(), part.top()):
+            area.ensureVisible(0, widget.mapTo(sheet, QPoint(0, y)).y(), 0, 8)
+
+
 def draw_text(painter: QPainter, box: QRect, text: str, colour: str, size: int = 13, *, strong: bool = False) -> int:
     """One line, cut to fit. Returns the width that it took."""
     painter.setFont(theme.font(size, strong=strong))
@@ -130,6 +157,15 @@ class Tool(QToolButton):
         self.setCheckable(checkable)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Qt's takes only Space."""
+        if event.key() not in ENTER:
+            super().keyPressEvent(event)
+        elif self.menu():
+            self.showMenu()
+        else:
+            self.click()
 
 
 class IconButton(Tool):
@@ -169,6 +205,15 @@ class Field(QLineEdit):
         self.setAccessibleName(hint)
         for clear in self.findChildren(QToolButton):
             clear.setAccessibleName("Clear")
+        cast(QApplication, QApplication.instance()).focusChanged.connect(self._decline)
+
+    def _decline(self, before: QWidget | None, now: QWidget | None) -> None:
+        """Qt hands the keyboard on from whatever is hidden. Here, 1, 2 and 3 would then only be typed."""
+        if now is self and before and before.window() is self.window() and not before.isVisible():
+            self.window().setFocus()
+
+    def event(self, event: QEvent) -> bool:
+        return claim_key(event, *UP_DOWN) or super().event(event)
 
     def showEvent(self, event: QShowEvent) -> None:
         for each in self.findChildren(QToolButton):  # Qt makes a nameless button of an icon in the field.
@@ -184,12 +229,23 @@ class Field(QLineEdit):
             self.down.emit()
 
 
-class Stack(QStackedWidget):
-    """Qt's hands the focus to the first field of the new page, where 1, 2 and 3 would then be typed."""
+def _release_focus(widget: QWidget) -> None:
+    """Before a change of page, since Qt would hand the keyboard to the first field of the new one."""
+    if (focus := widget.window().focusWidget()) and widget.isAncestorOf(focus):
+        widget.window().setFocus()
 
+
+class Stack(QStackedWidget):
     def setCurrentWidget(self, page: QWidget) -> None:
-        if page is not self.currentWidget() and (focus := self.window().focusWidget()) and self.isAncestorOf(focus):
-            self.window().setFocus()
+        if page is not self.currentWidget():
+            _release_focus(self)
+        super().setCurrentWidget(page)
+
+
+class Tabs(QTabWidget):
+    def setCurrentWidget(self, page: QWidget) -> None:
+        if page is not self.currentWidget():
+            _release_focus(self)
         super().setCurrentWidget(page)
 
 
@@ -243,6 +299,30 @@ class RichText(QLabel):
 
     def event(self, event: QEvent) -> bool:
         return (self.hasSelectedText() and claim_key(event, *ENTER)) or super().event(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Qt would first stop at the text as a whole, with nothing to show for it."""
+        super().focusInEvent(event)
+        if event.reason() in TABBED:
+            self.setSelection(0, 0)
+            super().focusNextPrevChild(event.reason() == Qt.FocusReason.TabFocusReason)
+            QTimer.singleShot(0, self, self._show_link)  # After the scroll area has had its own try.
+
+    def focusNextPrevChild(self, onward: bool) -> bool:
+        moved = super().focusNextPrevChild(onward)
+        self._show_link()
+        return moved
+
+    def _show_link(self) -> None:
+        """Light up the link that Tab has reached, and scroll to it."""
+        if not (self.hasFocus() and self.hasSelectedText()):
+            return
+        self.setSelection(self.selectionStart(), len(self.selectedText()))  # In place of a faint dotted outline.
+        # A label does not tell where its words are, so they are laid out again.
+        document = QTextDocument(defaultFont=self.font(), documentMargin=0, textWidth=self.contentsRect().width())
+        document.setHtml(self.text())
+        box = document.documentLayout().blockBoundingRect(document.findBlock(self.selectionStart()))
+        bring_into_view(self, box.toRect().translated(self.contentsRect().topLeft()))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:

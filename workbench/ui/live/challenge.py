@@ -52,7 +52,7 @@ def ask(workspace: Workspace, item: Item) -> None:
     dialog.accepted.connect(record)
     allow()
     by.setFocus()
-    dialog.resize(560, 320)
+    dialog.prefer(560, 350)
     dialog.open()
 
 

@@ -1,9 +1,11 @@
-"""A source-check, made from a line that the finding cites."""
+"""A source-check, made from a line that the finding or a judge cites."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QLineEdit
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit
 
 from workbench.audit.citations import Source as SourceFiles
 from workbench.base.errors import WorkbenchError, explain
@@ -14,7 +16,7 @@ from workbench.replay.checks.script import Source
 from workbench.review.items import Item
 from workbench.ui.kit import markup, theme
 from workbench.ui.kit.dialog import Dialog
-from workbench.ui.kit.widgets import RichText, named
+from workbench.ui.kit.widgets import RichText, column, frame, named
 from workbench.ui.live.meaning import MeaningChoice
 from workbench.ui.workspace import Workspace
 
@@ -26,19 +28,21 @@ def ask(workspace: Workspace, item: Item, run_it: Callable[[Check], object]) -> 
         workspace.session.said.emit("A source-check needs the app’s source. Choose its folder, and try again.")
         workspace.commands.run("choose-source")
         return
-    files = SourceFiles(folder)
-    workspace.session.jobs.wait(
-        lambda: aiming.cited_lines(item.finding, files), partial(_open, workspace, files, run_it)
-    )
+    files, reasons = SourceFiles(folder), [vote.reason for vote in item.votes if workspace.bench.shows_votes(item)]
+    told = replace(item.finding, verdict="\n".join([item.finding.verdict, *reasons]))
+    workspace.session.jobs.wait(lambda: aiming.cited_lines(told, files), partial(_open, workspace, files, run_it))
 
 
 def _open(workspace: Workspace, files: SourceFiles, run_it: Callable[[Check], object], steps: list[Source]) -> None:
-    cited = {f"{each.source}:{each.line}": each.contains for each in steps}
+    cited: dict[str, str] = {}
+    for each in steps:  # The finding's own come first, and a judge's quotation does not displace theirs.
+        cited.setdefault(f"{each.source}:{each.line}", each.contains)
     place, contains = named(QComboBox(editable=True), "File and line"), named(QLineEdit(), "Text")
     place.addItems(list(cited))
     excerpt, meaning = RichText(), MeaningChoice()
     excerpt.setFont(theme.fixed_font())
     excerpt.setMinimumHeight(140)
+    excerpt.setAlignment(Qt.AlignmentFlag.AlignTop)
 
     def step() -> Source:
         name, _, number = place.currentText().strip().rpartition(":")
@@ -54,21 +58,22 @@ def _open(workspace: Workspace, files: SourceFiles, run_it: Callable[[Check], ob
             near = range(max(source.line - AROUND, 1), min(source.line + AROUND, len(lines)) + 1)
             told = [(f"{n:4}  {lines[n - 1][:90]}".replace(" ", "\N{NO-BREAK SPACE}"), n == source.line) for n in near]
             listed = markup.page(markup.paragraph(line, "strong" if meant else "muted") for line, meant in told)
-            excerpt.say(
-                listed
-                or (f"The file has only {len(lines)} lines." if lines else "Name a file of the source, as FILE:LINE.")
-            )
+            lacking = f"The file has only {len(lines)} lines." if lines else "Name a file of the source, as FILE:LINE."
+            excerpt.say(listed or (lacking if cited or place.currentText() else f"No line is cited. {lacking}"))
         except (WorkbenchError, OSError) as error:
             excerpt.say(markup.tinted("warning", explain(error)))
         there = "".join(lines[source.line - 1 : source.line]).strip()
         contains.setText(cited.get(place.currentText()) or there)
         dialog.ok.setEnabled(bool(lines and contains.text().strip()))
 
-    parts = RichText("The line"), place, excerpt, RichText("should contain"), contains, meaning
-    dialog = Dialog(workspace, "Source-check", *parts, accept="Keep as proof")
+    form = QFormLayout(verticalSpacing=10)
+    form.addRow("The line", place)
+    form.addRow("should contain", contains)
+    sheet = frame("excerpt", column(excerpt, margins=(6, 6, 6, 6)))
+    dialog = Dialog(workspace, "Source-check", form, sheet, meaning, accept="Keep as proof")
     place.currentTextChanged.connect(show)
     contains.textEdited.connect(lambda text: dialog.ok.setEnabled(bool(text.strip() and step().source)))
     dialog.accepted.connect(lambda: run_it(Check(title="Source-check", holds_means=meaning.chosen, steps=(step(),))))
     show()
-    dialog.resize(720, 340)
+    dialog.prefer(780, 360)
     dialog.open()

@@ -39,7 +39,15 @@ class Controls:
             case "exact":
                 replayer.exact = not replayer.exact
             case "difference":
-                remote.toggle_difference()
+                remote.likeness.in_detail = not remote.likeness.in_detail
+                remote.panel.difference.setChecked(remote.likeness.in_detail)
+                remote.show()
+            case "tap-element":
+                view.tap_chosen()
+            case "element-menu":
+                view.asked.emit(view.chosen)
+            case "scroll-device-down" | "scroll-device-up":
+                view.scroll_by(1 if command.endswith("down") else -1)
             case "live":
                 remote.reveal(not remote.in_sight)
             case "leave":

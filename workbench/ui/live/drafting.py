@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QRect
-from PySide6.QtGui import QCursor, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QLineEdit, QMenu
 
 from workbench.evidence.screen import Node
@@ -54,7 +54,8 @@ class Drafter:
             quoted = aiming.quoted_texts(item.finding)
             return self._finish(item, "Keeping the proof…", lambda draft: draft.record(quoted))
         title, meaning = named(QLineEdit(placeholderText="A title, if you like"), "Title"), MeaningChoice()
-        steps = RichText(markup.page(markup.paragraph(str(step), "small") for step in self._written[-14:]))
+        numbered = [f"{number}. {step}" for number, step in enumerate(self._written, 1)]
+        steps = RichText(markup.page(map(markup.paragraph, numbered[-14:])))
         dialog = Dialog(self._remote.workspace, "Keep as proof", steps, title, meaning, accept="Keep")
 
         def take() -> None:
@@ -87,12 +88,13 @@ class Drafter:
         tree = selection.shown.tree or self._remote.view.tree
         capture = selection.capture.id if selection.capture else ""
         if not tree:
-            self._remote.session.said.emit("This capture has no tree. Press R, and right-click the element.")
+            self._remote.session.said.emit("This capture has no tree. Press R, and then T again.")
         elif node := aiming.meant_control(selection.run, capture, tree, item.finding, selection.node):
             tap(node)
         else:
             choices, describe = aiming.controls(tree), lambda node: node.text or node.identifier
-            Picker(self._remote.workspace, "Tap it properly", choices, paint, describe, tap, accept="Tap").open()
+            title, about = "Tap it properly", "Which control is the finding about? It will be tapped on its centre."
+            Picker(self._remote.workspace, title, choices, paint, describe, tap, accept="Tap", about=about).open()
 
     def _tap(self, item: Item, node: Node) -> None:
         self._finish(item, "Tapping…", lambda draft: draft.tap_properly(node), acts=True)
@@ -118,7 +120,7 @@ class Drafter:
         menu.aboutToHide.connect(menu.deleteLater)
         names = [step.pick for step in self._written if isinstance(step, Pick)]
         if node and item:
-            text = " ".join(node.text.split())[:40].replace("&", "&&")
+            text = markup.shortened(" ".join(node.text.split()), 40).replace("&", "&&")
             menu.addAction(f"Expect “{text}”", lambda: self._add(lambda draft: draft.expect(node)))
             menu.addAction("Expect it not to be visible", lambda: self._add(lambda d: d.expect(node, visible=False)))
             if NUMBER.search(node.text):
@@ -140,4 +142,5 @@ class Drafter:
             entry = menu.addAction(f"{command.title}\t{command.keys_shown}", partial(commands.run, command.id))
             entry.setCheckable(command.checked is not None)
             entry.setChecked(bool(command.checked and command.checked()))
-        menu.popup(QCursor.pos())
+        more = remote.panel.more
+        menu.popup(remote.view.pointed_at if node else more.mapToGlobal(more.rect().bottomLeft()))

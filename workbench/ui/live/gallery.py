@@ -12,9 +12,9 @@ from workbench.review.events import Event
 from workbench.review.proofs import Proof, Step
 from workbench.ui.kit import markup, theme
 from workbench.ui.kit.dialog import Dialog
-from workbench.ui.kit.rows import RowList
+from workbench.ui.kit.rows import RowList, draw_entry
 from workbench.ui.kit.screen import ScreenView
-from workbench.ui.kit.widgets import RichText, column, draw_text, named, row
+from workbench.ui.kit.widgets import RichText, column, named, row
 from workbench.ui.live.section import RESULTS, summary
 from workbench.ui.workspace import Workspace
 
@@ -26,13 +26,10 @@ def script(check: str) -> QWidget:
 
 
 def _paint(painter: QPainter, box: QRect, step: Step) -> None:
-    words, colour = RESULTS[step.result]
-    draw_text(painter, box.adjusted(0, 4, 0, -22), step.step, "text")
-    width = draw_text(painter, box.adjusted(0, 22, 0, -5), words, colour, 11, strong=True)
-    draw_text(painter, box.adjusted(width + 8, 22, 0, -5), step.detail, "muted", 11)
+    draw_entry(painter, box, step.step, RESULTS[step.result], (step.detail, "muted"))
 
 
-def open_proof(workspace: Workspace, event: Event, shot: str) -> Dialog:
+def open_proof(workspace: Workspace, event: Event, shot: str) -> None:
     """On the first step that shows `shot`, else on the last."""
     proof, desk = event.read(Proof), workspace.session.desk
     steps = list(proof.steps or (Step(each.name, "done", shot=each.name) for each in proof.shots))
@@ -49,10 +46,10 @@ def open_proof(workspace: Workspace, event: Event, shot: str) -> Dialog:
                 tree = parse_tree(desk.blob(each.tree) or b"")
         view.show_screen(None if image.isNull() else image, tree, "Its captures did not come with it.")
 
-    tabs = QTabWidget()
+    tabs = named(QTabWidget(), "Steps and check")
     tabs.addTab(listed, "Steps")
     tabs.addTab(script(proof.check), "Check")
-    about = RichText(summary(event, proof) + markup.paragraph(proof.caveat, "warning small"))
+    about = RichText(summary(event, proof) + (markup.paragraph(proof.caveat, "warning small") if proof.caveat else ""))
     parts = row(column(about, tabs, spacing=4), view, spacing=14)
     parts.setStretch(0, 1)
     parts.setStretch(1, 1)
@@ -64,6 +61,5 @@ def open_proof(workspace: Workspace, event: Event, shot: str) -> Dialog:
     listed.picked.connect(lambda _: show(listed.currentIndex().row()))
     listed.setFocus()
     show(first)
-    dialog.resize(860, workspace.window().height() - 20 if proof.shots else 420)
+    dialog.prefer(860, 1000 if proof.shots else 420)
     dialog.open()
-    return dialog

@@ -70,8 +70,8 @@ class LivePanel(Panel):
         self.expect, self.type = Tool("Expect", checkable=True), Tool("Type", checkable=True)
         self.more = IconButton("more", "More")
         set_tip(self.keep, "Keep what you did and saw as this finding’s proof (Enter)")
-        set_tip(self.expect, "Click elements that the check should expect to see (E)")
-        set_tip(self.type, "Send the keyboard to the device, until Esc")
+        set_tip(self.expect, "Pick elements that the check should expect to see (E)")
+        set_tip(self.type, "Send the keyboard to the device, until Esc (Shift+T)")
         self.expect.clicked.connect(lambda: commands.run("expect"))
         self.type.clicked.connect(lambda: commands.run("type-on-device"))
         for each in (self.keep, self.cancel):
@@ -87,6 +87,19 @@ class LivePanel(Panel):
                 row(self.keep, self.cancel, None, self.expect, self.type, self.more, margins=(12, 2, 6, 6), spacing=2),
             )
         )
+
+    def step(self, by: int) -> None:
+        self.view.step(by)
+
+    def show_state(self, *, connected: bool, busy: bool) -> None:
+        if (self.keep if busy else self.cancel).hasFocus():  # It is about to be hidden.
+            self.view.setFocus()
+        self.keep.setVisible(not busy)
+        self.cancel.setVisible(busy)
+        self.expect.setChecked(self.view.expecting)
+        self.type.setChecked(self.view.typing)
+        for control in (self.keep, self.expect, self.type):
+            control.setEnabled(connected)
 
     def say(self, note: str) -> None:
         self.note.say(note)

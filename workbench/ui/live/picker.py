@@ -30,12 +30,12 @@ def ask_device(workspace: Workspace, question: str, take: Callable[[str], object
     dialog = Dialog(workspace, "Choose a device", RichText(question), connected, field, advice, accept="Connect")
     dialog.ok.setEnabled(False)
     connected.picked.connect(lambda device: field.setText(device.name))
-    connected.entered_row.connect(lambda device: field.setText(device.name))
+    connected.entered_row.connect(connected.picked)
     connected.entered_row.connect(dialog.accept)
     field.textChanged.connect(lambda text: dialog.ok.setEnabled(bool(text.strip())))
     dialog.accepted.connect(lambda: take(field.text().strip()))
     dialog.finished.connect(workspace.session.jobs.wait(list_devices, show).cancel)
-    dialog.resize(540, 360)
+    dialog.prefer(540, 390)
     dialog.open()
 
 
@@ -45,7 +45,7 @@ def ask_consent(parent: QWidget, requests: Sequence[str], agreed: Callable[[], o
     dialog = Dialog(parent, "Go ahead on this device?", RichText(text), accept="Go ahead")
     dialog.accepted.connect(agreed)
     dialog.open()
-    dialog.buttons.buttons()[-1].setFocus()  # Cancel: Enter also keeps a proof, and must not agree by accident.
+    dialog.cancel.setFocus()  # Enter also keeps a proof, and must not agree by accident.
 
 
 def offer_data_back(device: str, answer: Callable[[bool], object]) -> None:
@@ -53,9 +53,11 @@ def offer_data_back(device: str, answer: Callable[[bool], object]) -> None:
     text = markup.paragraph(
         f"The app’s data on {device} was backed up before the workbench acted there. Put it back now?"
     )
-    aside = markup.paragraph("If not, the backup is kept, and `workbench devices` says how to put it back.", "muted")
+    aside = markup.paragraph(
+        "If not, the backup is kept, and `workbench devices` says how to put it back.", "muted spaced"
+    )
     dialog = Dialog(cast(QWidget, None), "Your own data", RichText(text + aside), accept="Put it back")
     dialog.finished.connect(lambda: answer(dialog.result() == Dialog.DialogCode.Accepted))
-    dialog.buttons.buttons()[-1].setText("Not now")
+    dialog.cancel.setText("Not now")
     dialog.setModal(True)
     dialog.show()

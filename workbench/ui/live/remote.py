@@ -1,11 +1,10 @@
-"""The connection to a device as the window has it: work in hand, the live screen, and how that compares."""
+"""The connection to a device as the window has it: the work in hand, and the live screen."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtGui import QImage, QPainter
 
 from workbench.base import settings
 from workbench.base.errors import explain
@@ -17,10 +16,10 @@ from workbench.replay.comparison import Comparison
 from workbench.replay.guard import ConsentNeeded
 from workbench.ui.jobs import Listener
 from workbench.ui.kit import markup
-from workbench.ui.kit.screen import TOUCH
 from workbench.ui.live import picker
+from workbench.ui.live.likeness import Likeness, Place
 from workbench.ui.live.line import BACKUP_KEPT, Line, Sight
-from workbench.ui.live.panel import RESULTS, LivePanel
+from workbench.ui.live.panel import LivePanel
 from workbench.ui.workspace import Workspace
 
 POLL_MS = 700
@@ -39,18 +38,15 @@ class Remote(QObject):
         self.doing = ""  # The long work in hand. The mouse and keys do not reach the device meanwhile.
         self.note = ""
         self.steered_for: str | None = None  # The finding in sight when the trustee last drove by hand.
-        self.comparison: Comparison | None = None  # Of the live screen with the capture in sight.
-        self.shows_difference = False
-        self._compared: tuple[str, str] | None = None
-        self._about: tuple[str, str] | None = None  # The run and capture of `comparison`.
-        self._mask = QImage()
+        self._compared: Place | None = None
         self._slow = False  # The heading says so.
         self.panel = panel = LivePanel(self.selection, workspace.page.commands)
         self.view = view = panel.view
         workspace.page.beside.addWidget(panel)
-        workspace.page.capture.view.overlays.append(self._paint_difference)
+        self.likeness = Likeness(workspace, panel)
         panel.note.followed.connect(workspace.page.card.follow)
         view.acted.connect(self.steer)
+        view.hinted.connect(self.session.said)
         view.moved.connect(self._when_idle)
         view.mode_changed.connect(self.show)
         self.selection.settled.connect(self._when_idle)
@@ -233,73 +229,31 @@ class Remote(QObject):
                 self.do("", lambda _, live: live.drag(owner, *drag))
         elif swipe := self.view.take_swipe():
             self.steer(swipe)
-        elif capture and self.view.image and self._compared != (place := (run.id, capture.id)):
+        elif capture and self.view.image and self._compared != (place := self.likeness.place):
             self._compared = place
             line.send(
                 lambda _: line.compare(run, capture), partial(self._take_comparison, place), self.session.failed.emit
             )
 
-    def _take_comparison(self, place: tuple[str, str] | None, comparison: Comparison | None) -> None:
-        self.comparison, self._about = comparison, place
-        self._mask = QImage()
+    def _take_comparison(self, place: Place | None, comparison: Comparison | None) -> None:
+        self.likeness.take(place, comparison)
         if place and comparison and comparison.arrived:
             self.matched.emit(place[1])
         self.show()
         self._when_idle()
 
-    def toggle_difference(self) -> None:
-        self.shows_difference = not self.shows_difference
-        self.show()
-
-    @property
-    def arrived(self) -> bool:
-        return bool(self._current and self._current.arrived)
-
-    @property
-    def _current(self) -> Comparison | None:
-        capture = self.selection.capture
-        return (
-            self.comparison
-            if self.comparison and capture and self._about == (self.selection.run.id, capture.id)
-            else None
-        )
+    def _heading(self) -> tuple[str, str]:
+        if self.doing or not self.line:
+            return self.doing or "No device", "text"
+        if self._slow:
+            return f"Waiting for {self.line.name}…", "warning"
+        if self.view.typing or self.view.expecting:
+            return "Typing here, until Esc" if self.view.typing else "Pick what to expect", "accent"
+        return (not self.view.dragging and self.likeness.heading()) or (f"Live on {self.line.name}", "text")
 
     def show(self) -> None:
-        panel, found, capture = self.panel, self._current, self.selection.capture
-        title, colour = f"Live on {self.line.name}" if self.line else "No device", "text"
         self._slow = bool(self.line and self.line.live and self.line.is_slow)
-        if self.line and self._slow and not self.doing:
-            title, colour = f"Waiting for {self.line.name}…", "warning"
-        elif self.doing:
-            title = self.doing
-        elif self.view.typing or self.view.expecting:
-            title, colour = "Typing here, until Esc" if self.view.typing else "Click what to expect", "accent"
-        elif found and capture and not self.view.dragging:
-            lead, colour = ("? Looks like", "warning") if found.by_look else RESULTS[found.result]
-            title = f"{lead} {capture.id}"
-            replayed = panel.track.results.get((self.selection.run.id, capture.id))
-            if found.result == "not-reached" and replayed != "not-reached":  # The trustee's doing, and no failure.
-                title, colour = f"Moved on from {capture.id}" if replayed else title, "text"
-        panel.title.say(title, colour)
-        words = found.words if found and self.shows_difference else ()
-        more = [f"and {len(words) - 3} more"] if len(words) > 4 else list(words[3:])
-        panel.say(markup.page([self.note, *(markup.paragraph(each[:160], "small") for each in (*words[:3], *more))]))
-        panel.difference.setChecked(self.shows_difference)
-        panel.keep.setVisible(not self.doing)
-        panel.cancel.setVisible(bool(self.doing))
-        panel.expect.setChecked(self.view.expecting)
-        panel.type.setChecked(self.view.typing)
-        for control in (panel.keep, panel.expect, panel.type):
-            control.setEnabled(bool(self.line))
+        self.panel.title.say(*self._heading())
+        self.panel.say(markup.page([self.note, self.likeness.details()]))
+        self.panel.show_state(connected=bool(self.line), busy=bool(self.doing))
         self.workspace.page.capture.view.update()
-
-    def _paint_difference(self, painter: QPainter) -> None:
-        found, view = self._current, self.workspace.page.capture.view
-        if self.shows_difference and self.in_sight and found and found.mask and not view.showing_crop:
-            if self._mask.isNull():
-                shape = QImage.fromData(found.mask).convertToFormat(QImage.Format.Format_Grayscale8)
-                self._mask = QImage(shape.size(), QImage.Format.Format_ARGB32)
-                self._mask.fill(TOUCH)
-                self._mask.setAlphaChannel(shape)
-            painter.setOpacity(0.5)
-            painter.drawImage(view.placement(), self._mask)

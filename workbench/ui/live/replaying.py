@@ -127,7 +127,7 @@ class Replayer:
             return self.replay(then)
         remote.reveal()
         # A real simulator may have been steered in its own window.
-        if steered or remote.arrived or not (remote.line.live and remote.line.live.device.disposable):
+        if steered or remote.likeness.arrived or not (remote.line.live and remote.line.live.device.disposable):
             then()
             return None
         return remote.session.said.emit("Steer the live device to the finding’s screen first.")

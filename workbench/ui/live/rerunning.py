@@ -88,7 +88,7 @@ def rerun_all(remote: Remote) -> None:
         remote.disconnect_device()  # So that the next replay does not take this build for the recorded one.
         remote.reveal(False)
         fixed = sum(fate == "fixed" for fate, _ in lines)
-        title = markup.paragraph(f"{fixed} fixed, of {counted(len(lines), 'check')} on {device}", "title")
+        title = markup.paragraph(f"{fixed} fixed, of {counted(len(lines), 'check')} on {device}", "strong")
         listed = (line for _, line in sorted(lines, key=lambda each: each[0] != "fixed"))
         show_text(remote.workspace, "Checks on this build", markup.page([title, *listed]))
 

@@ -6,7 +6,7 @@ from functools import partial
 from markupsafe import Markup
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QPixmap
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.base.wording import counted
 from workbench.review.challenges import Standing, standings
@@ -15,7 +15,7 @@ from workbench.review.items import Item
 from workbench.review.proofs import Proof
 from workbench.ui.dialogs.history import local_time
 from workbench.ui.kit.markup import dotted, heading, link, literal, page, paragraph, strong, tinted, verdict
-from workbench.ui.kit.widgets import RichText, Tool, column, row
+from workbench.ui.kit.widgets import RichText, Tool, bring_into_view, column, named, row
 from workbench.ui.session import Session
 
 # Each result's words and colour. Holding is neither good news nor bad, so it takes no verdict's colour.
@@ -26,14 +26,14 @@ RESULTS = {
     "done": ("Done", "muted"),
 }
 _SHOWS = {"bug": "shows the bug", "no-bug": "shows no bug", None: ""}
-_OFFERS = {
+_WITH_CAPTURES = {
     "replay": "Replay (R)",
     "scroll-and-see": "Scroll and see (S)",
     "tap-properly": "Tap it properly (T)",
     "math-check": "Math-check",
-    "source-check": "Source-check",
-    "challenge": "Challenge",
 }
+_WITHOUT = {"replay": "Try it on a device (R)"}
+_ALWAYS = {"source-check": "Source-check", "challenge": "Challenge"}
 OLDER_SHOWN, SHOTS_SHOWN = 5, 6
 THUMBNAIL = QSize(52, 96)
 
@@ -56,10 +56,11 @@ class ProofSection(QWidget):
         self._session = session
         self._counted = ("", 0)  # The finding in sight, and how many proofs and challenges it had.
         self.newest, self.rest = RichText(), RichText()
-        self.shots = [Tool("Capture") for _ in range(SHOTS_SHOWN)]
+        self.shots = [named(Tool(""), f"The proof’s capture {number + 1}") for number in range(SHOTS_SHOWN)]
         self._pictured: list[tuple[str, str, str]] = []  # (event, shot, blob) for each of `shots`.
         for number, button in enumerate(self.shots):
             button.setIconSize(THUMBNAIL)
+            button.setFixedSize(THUMBNAIL + QSize(10, 10))  # The card is scrolled to them before they have loaded.
             button.setToolTip("Open large")
             button.hide()
             button.clicked.connect(partial(self._open, number))
@@ -76,7 +77,8 @@ class ProofSection(QWidget):
         self.setVisible(item is not None)
         if not item:
             return
-        offers = (link(words.replace(" ", "\N{NO-BREAK SPACE}"), "command", name) for name, words in _OFFERS.items())
+        ways = (_WITH_CAPTURES if self._session.selection.run.captures else _WITHOUT) | _ALWAYS
+        offers = (link(words.replace(" ", "\N{NO-BREAK SPACE}"), "command", name) for name, words in ways.items())
         challenges = standings(self._session.review.ledger, item, self._session.desk.reviewer)
         older = [*_older(item), *([paragraph(dotted(offers), "small spaced")] if item.proofs else [])]
         self.newest.say(
@@ -88,14 +90,7 @@ class ProofSection(QWidget):
         self._picture(shots[-SHOTS_SHOWN:])
         before, self._counted = self._counted, (item.key, len(item.proofs) + len(challenges))
         if before[0] == item.key and before < self._counted:
-            QTimer.singleShot(50, self, self._come_into_view)  # Once the card has been laid out again.
-
-    def _come_into_view(self) -> None:
-        area = self.parentWidget()
-        while area and not isinstance(area, QScrollArea):
-            area = area.parentWidget()
-        if isinstance(area, QScrollArea):
-            area.ensureWidgetVisible(self, 0, 4)
+            QTimer.singleShot(50, self, lambda: bring_into_view(self, self.rect()))  # Once it is laid out again.
 
     def _picture(self, shots: list[tuple[str, str, str]]) -> None:
         if shots == self._pictured:

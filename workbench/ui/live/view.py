@@ -2,10 +2,11 @@
 
 import re
 
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
+    QImage,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
@@ -16,8 +17,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication
 
 from workbench.evidence.models import Action, Point
-from workbench.evidence.screen import Node
-from workbench.ui.kit import theme
+from workbench.evidence.screen import Node, Rect, Tree
+from workbench.ui.kit import markup, theme
 from workbench.ui.kit.screen import PICKED, ScreenView
 
 SLIP = 10  # Units that a finger may move in what is still a tap.
@@ -38,18 +39,24 @@ _KEYS = {
 _CHORDS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
 
 
+def _middle(frame: Rect) -> Point:
+    return round(frame.centre[0]), round(frame.centre[1])
+
+
 class LiveView(ScreenView):
-    """It takes the keyboard only while `typing`. While `expecting`, a click picks an element and taps nothing."""
+    """It takes the keyboard only while `typing`. While `expecting`, a tap only picks an element."""
 
     acted = Signal(object)
     picked = Signal(object)  # A node.
     asked = Signal(object)  # A node or None, for its menu.
     moved = Signal()  # `take_swipe` or `take_drag` has something.
     mode_changed = Signal()
+    hinted = Signal(str)
 
     def __init__(self) -> None:
         super().__init__("Live device")
         self.typing = self.expecting = False
+        self.chosen: Node | None = None  # With the keys.
         self._pressed: Point | None = None
         self._pointer: Point = (0, 0)
         self._dragged: Point | None = None  # The last place that was too far from the press for a tap.
@@ -66,6 +73,51 @@ class LiveView(ScreenView):
             self.setFocus()
         self.mode_changed.emit()
         self.update()
+
+    def show_screen(self, image: QImage | None, tree: Tree | None, message: str = "") -> None:
+        super().show_screen(image, tree, message)
+        self.chosen = self.chosen if tree and self.chosen in tree.nodes else None
+
+    def _part_in_sight(self, node: Node) -> Rect | None:
+        return node.frame.overlap(Rect(0, 0, self.units.width(), self.units.height())) if node.frame else None
+
+    def step(self, by: int) -> None:
+        """Choose the next or the previous element in sight, and point at it."""
+        nodes = (each for each in self.tree.nodes if each.role != "Application") if self.tree else ()
+        parts = {node: part for node in nodes if not node.is_wrapper and (part := self._part_in_sight(node))}
+        if listed := list(parts):
+            at = listed.index(self.chosen) if self.chosen in parts else -1 if by > 0 else 0
+            self.chosen = chosen = listed[(at + by) % len(listed)]
+            self._pointer = _middle(parts[chosen])
+            name, verb = markup.shortened(chosen.text, 50), "expects" if self.expecting else "taps"
+            self.hinted.emit(f"{chosen.role} “{name}”: Space {verb} it, and Shift+Space offers more.")
+            self.setFocus()
+            self.update()
+
+    def tap_chosen(self) -> None:
+        if self.chosen and (part := self._part_in_sight(self.chosen)):
+            self._tap(_middle(part), self.chosen)
+        else:
+            self.hinted.emit("First pick an element of the live screen, with Down or Up.")
+
+    def _tap(self, point: Point, node: Node | None) -> None:
+        if not self.expecting:
+            self.set_mode(typing=any(_FIELD.search(n.role) and n.interactive for n in self._under(point)))
+            self.acted.emit(Action("tap", x=point[0], y=point[1]))
+        elif node:
+            self.picked.emit(node)
+
+    def scroll_by(self, thirds: int) -> None:
+        """Thirds of the screen, at the chosen element or else in the middle."""
+        if not self.chosen:
+            self._pointer = round(self.units.width() / 2), round(self.units.height() / 2)
+        self._wheel -= QPointF(0, thirds * self.units.height() / 3)
+        self.moved.emit()
+
+    @property
+    def pointed_at(self) -> QPoint:
+        """On the desktop, for a menu."""
+        return self.mapToGlobal(self.to_widget(Rect(*self._pointer, 0, 0)).topLeft().toPoint())
 
     def _under(self, point: Point | None) -> list[Node]:
         return [self.tree.nodes[index] for index in self.tree.at(*point)] if self.tree and point else []
@@ -106,6 +158,7 @@ class LiveView(ScreenView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.to_units(event.position()):
             self._pressed = self._pointer = self._nearest(event.position())
+            self.chosen = None
             self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -117,15 +170,12 @@ class LiveView(ScreenView):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._track(event)
-        action = self._gesture()
+        action, pressed = self._gesture(), self._pressed or self._pointer
         self._pressed = self._dragged = self._followed = None
         self.update()
-        if action and action.do == "tap" and self.expecting:
-            if node := self._element(self._pointer):
-                self.picked.emit(node)
+        if action and action.do == "tap":
+            self._tap(pressed, self._element(pressed))
         elif action:
-            if action.do == "tap":
-                self.set_mode(typing=any(_FIELD.search(n.role) and n.interactive for n in self._under(self._pointer)))
             self.acted.emit(action)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
@@ -176,7 +226,7 @@ class LiveView(ScreenView):
             self.set_mode()
 
     def _paint_marks(self, painter: QPainter) -> None:
-        if self.expecting and (node := self._element(self._pointer)) and node.frame:
+        if (node := self.chosen or (self.expecting and self._element(self._pointer))) and node.frame:
             self.draw_frame(painter, node.frame, PICKED)
         if gesture := self._gesture():
             self.draw_action(painter, gesture)

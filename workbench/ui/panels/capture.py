@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from markupsafe import Markup
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QPainter, QPixmap
 
@@ -32,11 +33,11 @@ class CapturePanel(Panel):
         self.title, self.next = Caption("text", 13, strong=True), Caption()
         self.damage = RichText()
         self._callout = frame("callout", row(self.damage, margins=(8, 4, 8, 6)))
-        self.tools = row(IconButton.of("frames", commands["frames"]), IconButton.of("fit", commands["fit"]), spacing=2)
+        self._tools = frame("", row(*(IconButton.of(name, commands[name]) for name in ("frames", "fit")), spacing=2))
         self.crops = [self._crop_button() for _ in range(CROPS_SHOWN)]
         self.setLayout(
             column(
-                row(self.title, self.tools, margins=(12, 7, 6, 0)),
+                row(self.title, self._tools, margins=(12, 7, 6, 0)),
                 row(self._callout, margins=(8, 0, 8, 0)),
                 row(view, column(*self.crops, None, margins=(0, 8, 0, 0), spacing=4), margins=(0, 0, 4, 0), spacing=0),
                 row(self.next, margins=(12, 0, 12, 6)),
@@ -66,9 +67,10 @@ class CapturePanel(Panel):
         self.view.show_screen(shown.image, shown.tree, "" if shown.image_fault else absent)
         self.title.say(capture.id if capture else selection.run.id)
         faults: list[str] = [markup.strong(f"⚠ {capture.damage}.")] if capture and capture.damaged else []
-        faults += [" ", shown.image_fault] if shown.image_fault else []
-        self.damage.say(markup.page(faults))
+        faults += [shown.image_fault] if shown.image_fault else []
+        self.damage.say(Markup("<br>").join(faults))
         self._callout.setVisible(bool(faults))
+        self._tools.setVisible(capture is not None)
         self.next.say(f"Then: {'; '.join(map(_told, self._actions))}" if self._actions else "")
         crops = capture.crops if capture else ()
         for number, button in enumerate(self.crops):

@@ -1,10 +1,11 @@
 """The current finding as a card: its four fields, its labels, its bug, and the panel's votes."""
 
-import bisect
+import itertools
 from collections import Counter
 from collections.abc import Iterator
 
 from markupsafe import Markup
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from workbench.evidence.models import FIELDS, Capture, Finding
@@ -23,14 +24,15 @@ from workbench.ui.session import Session
 
 
 class Card(Panel):
-    """Links are ("capture", id), ("finding", key) or ("command", id)."""
+    """Links are ("capture", id), ("finding", key), ("command", id), or ("same" or "distinct", a twin's key)."""
 
     def __init__(self, session: Session, bench: Bench, commands: Commands) -> None:
         super().__init__()
         self._session, self._bench, self._commands = session, bench, commands
         self.fields, self.votes, self.links = RichText(), RichText(), RichText()
-        self._sections, self._ranks = column(), list[int]()
+        self._sections, self._ranked = column(), dict[int, QWidget]()
         self._area = named(scrolling(self.fields, self._sections, self.votes, self.links), "Finding")
+        self._area.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # PgDown scrolls it from anywhere.
         self.setLayout(column(self._area))
         self.votes.setContentsMargins(0, 14, 0, 0)
         self.links.setContentsMargins(0, 14, 0, 0)
@@ -41,8 +43,12 @@ class Card(Panel):
 
     def add_section(self, section: QWidget, rank: int) -> None:
         """For other features. Sections stand between the fields and the votes, the lowest rank first."""
-        bisect.insort(self._ranks, rank)
-        self._sections.insertWidget(self._ranks.index(rank), section)
+        self._ranked[rank] = section
+        sections = [self._ranked[each] for each in sorted(self._ranked)]
+        self._sections.insertWidget(sections.index(section), section)
+        parts = (each for part in (self.fields, *sections, self.votes) for each in (part, *part.findChildren(QWidget)))
+        for pair in itertools.pairwise(each for each in parts if each.focusPolicy() != Qt.FocusPolicy.NoFocus):
+            self.setTabOrder(*pair)
 
     def follow(self, target: tuple[str, ...]) -> None:
         selection = self._session.selection
@@ -51,10 +57,16 @@ class Card(Panel):
                 selection.go(selection.run.id, capture)
             case ("finding", key):
                 selection.go_to_finding(key)
-            case ("distinct", other) if own := selection.key:
-                self._session.write("Tell two findings apart", lambda pen: [pen.not_same_bug(own, other)])
+            case ("same" | "distinct" as answer, twin):
+                self.answer_twin(self._session.review.items[twin], same=answer == "same")
             case ("command", name):
                 self._commands.run(name)
+
+    def answer_twin(self, twin: Item, *, same: bool) -> None:
+        if item := self._session.selection.item:
+            name = f"{'Same bug' if same else 'Different bugs'}: {item.finding.address} and {twin.finding.address}"
+            keys = item.key, twin.key
+            self._session.write(name, lambda pen: pen.same_bug(keys) if same else [pen.not_same_bug(*keys)])
 
     def _show(self) -> None:
         item = self._session.selection.item
@@ -64,7 +76,7 @@ class Card(Panel):
             self.fields.say(
                 markup.page(
                     [
-                        *_title(self._session, item, self._bench.shows_votes(item), bool(self._twins(item))),
+                        *_title(self._session, item, self._bench.shows_votes(item), bool(self.twins(item))),
                         *_labels(item),
                         *_fields(self._session, item.finding),
                     ]
@@ -78,7 +90,7 @@ class Card(Panel):
         run = self._session.selection.run
         items = self._session.review.items_of(run.id)
         yield paragraph(run.id, "title")
-        yield paragraph("Step through its captures with the arrow keys.", "muted")
+        yield paragraph("Step through its captures with the arrow keys.", "muted") if run.captures else Markup()
         yield heading("Findings") if items else paragraph("Its log holds no findings.", "muted")
         for item in items[:100]:
             yield paragraph(link(item.finding.id, "finding", item.key) + f" {item.finding.title}")
@@ -101,7 +113,7 @@ class Card(Panel):
         if voted and (absent := [ballot.judge for ballot in ballots if ballot.judge not in voted]):
             yield paragraph(f"No vote from {', '.join(absent)}.", "spaced muted small")
 
-    def _twins(self, item: Item) -> list[Item]:
+    def twins(self, item: Item) -> list[Item]:
         told_apart = self._session.review.told_apart
         twins = (self._session.review.items.get(key) for key in self._bench.twins.get(item.key, ()))
         return [each for each in twins if each and each.bug_id != item.bug_id and not told_apart(item.key, each.key)]
@@ -111,11 +123,10 @@ class Card(Panel):
         same = [each for each in review.items.values() if each.bug == item.bug and each is not item] if item.bug else []
         yield heading("Bug", dotted([item.bug, family and f"family {family}"]))
         yield from (paragraph("Same as " + _named(each), "small") for each in same[:12])
-        for twin in self._twins(item)[:2]:
-            yield paragraph(
-                tinted("warning", "Likely twin ") + dotted([_named(twin), link("not the same", "distinct", twin.key)]),
-                "small",
-            )
+        for twin in self.twins(item)[:2]:
+            yield paragraph(tinted("warning", "Likely twin ") + _named(twin), "small")
+            answers = dotted([link("Yes", "same", twin.key), link("No, another bug", "distinct", twin.key)])
+            yield paragraph(tinted("muted", "The same bug? ") + answers, "small answers")
         offers = [link("Same bug as…", "command", "same-bug"), link("Same family as…", "command", "same-family")]
         yield paragraph(dotted([*offers, link("History", "command", "history")]), "small")
 

@@ -1,17 +1,23 @@
-"""The recorded screenshot under the mouse: zoom, pan, pick an element or drag out a region."""
+"""The recorded screenshot: zoom, pan, pick an element, or draw a region with the mouse or the keys."""
 
-from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QPainter, QPen, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter, QPen, QWheelEvent
 
 from workbench.evidence.screen import Rect
 from workbench.ui.kit.screen import FRAME, PICKED, ScreenView
+from workbench.ui.kit.widgets import ARROWS, ENTER, claim_key
 from workbench.ui.selection import Selection
 
 CLOSEST = 16
 SLIP = 4  # Pixels that the mouse may move in what is still a click.
+NUDGES = 40  # Presses of an arrow key that cross the screen's shorter side.
+_WAYS = dict(zip(ARROWS, ((0, -1), (0, 1), (-1, 0), (1, 0)), strict=True))
 
 
 class Inspector(ScreenView):
+    drawn = Signal()  # The region that the keys were shaping is finished.
+    _shaping = False  # Here, since Qt sends events before `__init__` has ended.
+
     def __init__(self, selection: Selection) -> None:
         super().__init__("Screenshot")
         self._selection = selection
@@ -27,13 +33,42 @@ class Inspector(ScreenView):
         selection.element_changed.connect(self._follow)
 
     def _follow(self) -> None:
-        """An element picked in the tree comes into sight, however far in the screenshot is zoomed."""
-        node = self._selection.node
-        if self.zoom > 1 and node and node.frame and not self.showing_crop:
-            place, room = self.to_widget(node.frame), self.rect().toRectF()
+        """What the keys have picked comes into sight, however far in the screenshot is zoomed."""
+        if self.zoom > 1 and (spot := self._selection.spot) and not self.showing_crop:
+            place, room = self.to_widget(spot.frame), self.rect().toRectF()
             if not room.intersects(place):
                 self._pan_to(self.pan + room.center() - place.center())
         self.update()
+
+    def shape_region(self) -> None:
+        """Give the arrow keys a region: what is picked, else the middle of the screen."""
+        width, height, spot = self.units.width(), self.units.height(), self._selection.spot
+        picked = spot.frame.overlap(Rect(0, 0, width, height)) if spot else None
+        self._selection.pick(region=Rect(*map(round, picked or (width / 4, height * 0.4, width / 2, height / 5))))
+        self._shaping = True
+        self.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, region = Qt.Key(event.key()), self._region_in_hand
+        if region and key in _WAYS:
+            stride = max(round(min(self.units.width(), self.units.height()) / NUDGES / self.zoom), 1)
+            across, down = (stride * each for each in _WAYS[key])
+            stretch = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            x, width = _nudged(region.x, region.width, across, self.units.width(), stretch)
+            y, height = _nudged(region.y, region.height, down, self.units.height(), stretch)
+            self._selection.pick(region=Rect(x, y, width, height))
+        elif region and key in (*ENTER, Qt.Key.Key_Escape):
+            self._shaping = False
+            self.drawn.emit() if key in ENTER else self._selection.pick()
+        else:
+            super().keyPressEvent(event)
+
+    @property
+    def _region_in_hand(self) -> Rect | None:
+        return self._selection.region if self._shaping else None
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._shaping = False
 
     def toggle_frames(self) -> None:
         self.frames = not self.frames
@@ -62,11 +97,12 @@ class Inspector(ScreenView):
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
             self.zoom_by(1 + event.value(), event.position())
             return True
-        return super().event(event)
+        keys = (*ARROWS, *ENTER, Qt.Key.Key_Escape)
+        return (bool(self._region_in_hand) and claim_key(event, *keys)) or super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._last = event.position()
-        self._dragged = False
+        self._dragged = self._shaping = False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._dragged = self._dragged or (event.position() - self._pressed).manhattanLength() > SLIP
@@ -99,3 +135,10 @@ class Inspector(ScreenView):
             painter.setClipping(False)
         if spot := self._selection.spot:
             self.draw_frame(painter, spot.frame, PICKED)
+
+
+def _nudged(start: float, length: float, by: int, most: float, stretch: bool) -> tuple[int, int]:
+    """One side of a region, moved or stretched, and still on the screen."""
+    if stretch:
+        return round(start), round(min(max(length + by, abs(by)), most - start))
+    return round(min(max(start + by, 0), most - length)), round(length)

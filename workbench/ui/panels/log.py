@@ -3,13 +3,14 @@
 import bisect
 import re
 
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent, QTextCursor, QTextFormat
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QMouseEvent, QResizeEvent, QShowEvent, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from workbench.audit.citations import Citation, citations
 from workbench.evidence.models import Log, Mention
 from workbench.ui.kit import theme
+from workbench.ui.kit.widgets import ARROWS, UP_DOWN, claim_key
 from workbench.ui.session import Session
 
 AT_A_TIME = 200_000  # Characters.
@@ -19,10 +20,12 @@ class LogPanel(QPlainTextEdit):
     """Several logs are shown one after another. Only what is in sight is ever decorated."""
 
     followed = Signal(object)  # ("source", "file:line")
+    _claimed: tuple[Qt.Key, ...] = ()
 
     def __init__(self, session: Session) -> None:
         super().__init__(readOnly=True, placeholderText="This run has no log.")
         self.setAccessibleName("Log")
+        self.setObjectName("text")
         self._session, self._selection = session, session.selection
         self._logs: tuple[Log, ...] = ()
         self._starts: dict[str, int] = {}  # Where each log begins in the text.
@@ -69,7 +72,10 @@ class LogPanel(QPlainTextEdit):
         cursor.insertText(self._text[self._poured : self._poured + AT_A_TIME])
         self._poured += AT_A_TIME
         self.moveCursor(QTextCursor.MoveOperation.Start)
-        if self._poured >= len(self._text):
+        whole = self._poured >= len(self._text)
+        if len(self._text) > AT_A_TIME:
+            self._session.said.emit("" if whole else f"Opening the log: {self._poured / len(self._text):.0%}")
+        if whole:
             self._logs = self._loading
         else:
             self._selection.settle_soon()
@@ -117,6 +123,8 @@ class LogPanel(QPlainTextEdit):
             offset = span[0] if span and cited and not stepped else naming[0] if naming else None
             if offset is not None:
                 block = self.document().findBlock(self._position(offset))
+                self.setTextCursor(QTextCursor(block))
+                self.centerCursor()  # Lays out the lines around it. Until then, each is counted as if it did not wrap.
                 self.verticalScrollBar().setValue(max(block.firstLineNumber() - 2, 0))
         self._decorate()
 
@@ -183,6 +191,12 @@ class LogPanel(QPlainTextEdit):
             selection = self._selection
             self._followed = selection.run.id, selection.key, mention.capture  # The log stays under the mouse.
             selection.go(selection.run.id, mention.capture)
+
+    def event(self, event: QEvent) -> bool:
+        """Once Tab has come here the arrows move and select. After a click, Left and Right still step."""
+        if isinstance(event, QFocusEvent) and event.reason() != Qt.FocusReason.ActiveWindowFocusReason:
+            self._claimed = UP_DOWN if event.reason() == Qt.FocusReason.MouseFocusReason else ARROWS
+        return claim_key(event, *self._claimed) or super().event(event)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

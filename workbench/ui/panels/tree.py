@@ -5,16 +5,18 @@ from typing import NamedTuple
 from markupsafe import Markup
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QCursor, QGuiApplication, QPainter
+from PySide6.QtWidgets import QBoxLayout
 
 from workbench.evidence.screen import Node, Tree
 from workbench.ui.commands import Command, Commands
 from workbench.ui.kit import markup
 from workbench.ui.kit.dialog import scrolling
 from workbench.ui.kit.rows import RowList
-from workbench.ui.kit.widgets import Field, IconButton, Panel, RichText, column, draw_text, frame, row
+from workbench.ui.kit.widgets import Field, IconButton, Panel, RichText, column, draw_text, frame, named, row
 from workbench.ui.session import Session
 
 INDENT, DEEPEST = 12, 9
+UNBOUNDED = 2**24 - 1  # Qt's largest size.
 ARROWS = {"above": "↑", "below": "↓", "left": "←", "right": "→"}
 
 
@@ -61,8 +63,7 @@ class TreePanel(Panel):
         self.field = Field("Filter elements", clearable=True)
         self.list: RowList[Line] = RowList("Accessibility tree", 24, self._paint, self._describe)
         self.properties = RichText()
-        self._details = frame("footer", column(scrolling(self.properties), margins=(0, 1, 0, 0)))
-        self._details.setFixedHeight(140)
+        self._details = frame("details", column(named(scrolling(self.properties), "Properties"), margins=(1, 1, 0, 0)))
         self._details.hide()
         has_tree = lambda: self._selection.shown.tree  # noqa: E731
         commands.add(
@@ -71,8 +72,12 @@ class TreePanel(Panel):
         )
         commands.add(Command("copy", "Edit", "Copy the element, or the whole tree", self._copy, "Ctrl+C", has_tree))
         tools = IconButton.of("layers", commands["wrappers"]), IconButton.of("copy", commands["copy"])
-        self._layout = column(row(self.field, *tools, margins=(8, 6, 6, 4), spacing=2), self.list, self._details)
+        self._layout = column(
+            column(row(self.field, *tools, margins=(8, 6, 6, 4), spacing=2), self.list), self._details
+        )
+        self._layout.setStretch(0, 1)
         self.setLayout(self._layout)
+        self.lie_flat(False)
 
         self.field.textChanged.connect(self._fill)
         self.field.down.connect(self.list.take_keys)
@@ -81,6 +86,18 @@ class TreePanel(Panel):
         self.list.entered_row.connect(self._collapse)
         self._selection.capture_changed.connect(self._show)
         self._selection.element_changed.connect(self._follow)
+
+    def lie_flat(self, flat: bool) -> None:
+        """In a low, wide place the properties stand beside the list."""
+        self._layout.setDirection(QBoxLayout.Direction.LeftToRight if flat else QBoxLayout.Direction.TopToBottom)
+        self._details.setMinimumSize(*((260, 0) if flat else (0, 140)))
+        self._details.setMaximumSize(*((260, UNBOUNDED) if flat else (UNBOUNDED, 140)))
+
+    def step(self, by: int) -> None:
+        """Pick the next or the previous element that is listed."""
+        if lines := self.list.rows:
+            at = self.list.currentIndex().row() if self._selection.node else -1 if by > 0 else 0
+            self._selection.pick(lines[(at + by) % len(lines)].element)
 
     def _unfold(self) -> None:
         self._wrappers = not self._wrappers

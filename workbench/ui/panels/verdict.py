@@ -28,22 +28,22 @@ class VerdictPanel(Panel):
         self._unfolded: str | None = None  # The finding whose long question is shown whole.
         self.buttons = {verdict: self._button(verdict, key) for key, verdict in enumerate(get_args(Verdict), 1)}
         self.note = Field("Note (N)")
-        self.severity = self._chooser("severity", get_args(Severity), "For a real bug")
-        self.reason = self._chooser("reason", get_args(Reason), "For one that is not a bug")
+        self.severity = self._chooser("severity", get_args(Severity), "For a real bug (B)")
+        self.reason = self._chooser("reason", get_args(Reason), "For one that is not a bug (Y)")
         self.spot = Tool("Mark", checkable=True)
         details = row(self.note, self.severity, self.reason, self.spot, spacing=2)
         self.setLayout(column(self.question, row(*self.buttons.values()), details, margins=(14, 6, 14, 8), spacing=6))
 
         has_finding = lambda: self._selection.item  # noqa: E731
         commands.add(
-            Command("note", "Finding", "Write a note", self.note.setFocus, "N", has_finding),
+            Command("note", "Finding", "Write a note", self._write_note, "N", has_finding),
             Command("severity", "Finding", "Choose the severity", self.severity.showMenu, "B", has_finding),
             Command("reason", "Finding", "Choose why it is not a bug", self.reason.showMenu, "Y", has_finding),
-            Command("mark", "Finding", "Mark the picked element or region", bench.mark, "M", has_finding),
         )
         self.question.followed.connect(self._fold)
         self.note.textEdited.connect(lambda text: bench.draft(note=text))
         self.note.editingFinished.connect(bench.amend)
+        self.note.returnPressed.connect(lambda: self.note.home(False))
         self.spot.clicked.connect(bench.mark)
         bench.changed.connect(self._show)
 
@@ -72,6 +72,10 @@ class VerdictPanel(Panel):
         chooser.setMenu(menu)
         return chooser
 
+    def _write_note(self) -> None:
+        self.note.setFocus()
+        self.note.end(False)
+
     def _choose(self, name: str, choice: str | None) -> None:
         self._bench.draft(**{name: choice})
         self._bench.amend()
@@ -88,8 +92,7 @@ class VerdictPanel(Panel):
         if len(claim) <= FOLDED:
             return claim
         unfolded = self._unfolded == item.key
-        length = UNFOLDED if unfolded else FOLDED
-        cut = claim if len(claim) <= length else f"{claim[:length].rstrip()}…"
+        cut = markup.shortened(claim, UNFOLDED if unfolded else FOLDED)
         return f"{cut} " + markup.link("less" if unfolded else "more", "fold")
 
     def _show(self) -> None:
@@ -104,10 +107,12 @@ class VerdictPanel(Panel):
             each.setChecked(own is not None and own.verdict == verdict)
         if self.note.text() != details.note:
             self.note.setText(details.note)
+            self.note.home(False)
         self.severity.setText(f"{shown(details.severity or 'severity')} ▾")
         self.reason.setText(f"{shown(details.reason or 'reason')} ▾")
-        self.severity.setVisible(own is None or own.verdict == "real")
-        self.reason.setVisible(own is None or own.verdict == "not-a-bug")
+        # Whichever cannot apply makes room for the note.
+        self.severity.setVisible(own.verdict == "real" if own else bool(details.severity or not details.reason))
+        self.reason.setVisible(own.verdict == "not-a-bug" if own else bool(details.reason or not details.severity))
         self.spot.setChecked(details.spot is not None)
         meant = details.spot and f"Means {details.spot.element or 'a region'} in {details.spot.capture}"
-        set_tip(self.spot, meant or "Pick an element or drag out a region on the screenshot, then mark it (M)")
+        set_tip(self.spot, meant or "Mark what the label means: the picked element (M), or a region (Shift+M)")

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 from workbench.scoring.figures import Count
 from workbench.ui.kit import markup, theme
 from workbench.ui.kit.rows import Index
-from workbench.ui.kit.widgets import draw_text
+from workbench.ui.kit.widgets import ENTER, bring_into_view, draw_text
 
 HEAD, ROW, MARGIN, LINE = 36, 40, 8, 14
 Role = Qt.ItemDataRole
@@ -95,9 +95,9 @@ class _Painter(QStyledItemDelegate):
         focused = option.state & QStyle.StateFlag.State_HasFocus
         if focused or (cell.keys and option.state & QStyle.StateFlag.State_MouseOver):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setPen(theme.colour("accent", 255 if focused else 0))
             painter.setBrush(theme.colour("selected" if focused else "hover"))
-            painter.drawRoundedRect(box.adjusted(1, 2, -1, -3), 5, 5)
+            painter.drawRoundedRect(box.toRectF().adjusted(1.5, 2.5, -1.5, -3.5), 5, 5)
         box = box.adjusted(MARGIN, 0, -2, -1)
         first = box.adjusted(0, 0, 0, -15 * bool(cell.below))
         draw_text(painter, first, cell.text, cell.colour, 11 if cell.band else 13, strong=cell.strong)
@@ -166,10 +166,11 @@ class Table(QTableView):
             self.opened.emit((title, cell.keys, f"{column.tip} {cell.tip}".strip()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+        if event.key() in (*ENTER, Qt.Key.Key_Space):
             self._open(self.currentIndex())
         else:
             super().keyPressEvent(event)
+            bring_into_view(self.viewport(), self.visualRect(self.currentIndex()))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())
