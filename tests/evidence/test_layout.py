@@ -139,7 +139,7 @@ def test_ballots_are_read_from_the_judges_folder(tmp_path):
 def test_identities_are_inside_or_beside_the_contest(tmp_path, place):
     layout = locate(empty(tmp_path / "hunt", "run-1/log.md"))
     assert read_identities(layout) == {}
-    write(tmp_path, {place: {"run-1": {"stack": "A", "nudges": "2", "driver": None}}})
+    write(tmp_path, {place: {"Run 1": {"stack": "A", "nudges": "2", "driver": None}}})
     assert read_identities(layout) == {"run-1": Identity("A", nudges=2)}
     write(tmp_path, {place: '```json\n{"run-1": {"nudges": "many"}}\n```\n'})
     with pytest.raises(WorkbenchError, match="For run-1, `nudges`"):

@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,8 +10,9 @@ from datetime import datetime
 from workbench.evidence import names
 from workbench.evidence.checksums import MISSING, Digests, check, read_manifests
 from workbench.evidence.folders import natural
-from workbench.evidence.models import Action, Capture, Log, Order
+from workbench.evidence.models import Action, Capture, Log, Order, packed
 from workbench.evidence.runfiles import RunFiles
+from workbench.evidence.texts import slug
 from workbench.evidence.trees import looks_like_tree
 
 _SNIFF = 256 * 1024
@@ -139,7 +139,7 @@ class Drafts:
             None if draft.tree in gone else draft.tree,
             tuple(sorted(path for path in draft.crops if path in present)),
             draft.at,
-            (*draft.checksums, *((path, "-") for path in gone if path not in dict(draft.checksums))),
+            packed([*draft.checksums, *((path, "-") for path in gone if path not in dict(draft.checksums))]),
             "unchecked" if draft.checksums else "unlisted",
         )
         if gone:
@@ -151,7 +151,7 @@ class Drafts:
 
     def _screen(self, draft: Draft) -> str:
         if draft.screen and draft.screen != draft.base:
-            return re.sub(r"[\W_]+", "-", unicodedata.normalize("NFC", draft.screen.lower())).strip("-") or draft.base
+            return slug(draft.screen) or draft.base
         first, _, visit = draft.base.rpartition("-")
         return first if visit.isdigit() and first in self.by_base else draft.base
 

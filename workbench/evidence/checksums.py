@@ -167,10 +167,8 @@ def check(capture: Capture, digests: Digests) -> tuple[Capture, dict[str, str]]:
     """The capture with its integrity settled, and the cause for each of its files that is at fault."""
     # A listed path that is not one of the capture's files was never found inside the run, so it is not opened.
     own = (capture.image, capture.tree, *capture.crops)
-    actual = {path: digests[path] if path in own else "" for path, _ in capture.checksums}
-    faults = {
-        path: ALTERED if actual[path] else MISSING for path, digest in capture.checksums if actual[path] != digest
-    }
+    pairs = ((path, digest, digests[path] if path in own else "") for path, digest in capture.checksums)
+    faults = {path: ALTERED if actual else MISSING for path, digest, actual in pairs if actual != digest}
     integrity: Integrity = "missing" if MISSING in faults.values() else "altered" if faults else "ok"
     damage = "; ".join(
         f"{names.base_name(path)} is {'altered' if cause == ALTERED else 'missing'}" for path, cause in faults.items()

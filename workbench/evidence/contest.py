@@ -15,6 +15,7 @@ from workbench.evidence.documents import load_json
 from workbench.evidence.folders import MAX_TEXT_BYTES, Unreadable, natural, read_bytes, require_inside
 from workbench.evidence.models import Contest, Identity, Layout, Problem, Rules, Run
 from workbench.evidence.runfiles import RunFiles
+from workbench.evidence.vocabulary import address
 
 S = TypeVar("S", bound=msgspec.Struct)
 _RULES = "contest.toml"
@@ -34,7 +35,10 @@ def read_contest(layout: Layout, runs: Iterable[Run], *, with_ballots: bool = Tr
 
 
 def read_identities(layout: Layout) -> dict[str, Identity]:
-    """Who made each run. A damaged file is refused whole, since half of it would give a wrong scoreboard."""
+    """Who made each run, by its id however the file spells it.
+
+    A damaged file is refused whole, since half of it would give a wrong scoreboard.
+    """
     root = Path(layout.root)
     places = [root / "identities.json", root.parent / f"{root.name}.identities.json"]
     if layout.packed:
@@ -51,9 +55,10 @@ def read_identities(layout: Layout) -> dict[str, Identity]:
         raise Unreadable(path, str(error)) from None
     if not isinstance(document, dict) or not all(isinstance(each, dict) for each in document.values()):
         raise Unreadable(path, 'It should give an object for each run, as in {"run-1": {"stack": "…"}}.')
-    identities = {}
+    identities: dict[str, Identity] = {}
+    ids = {name: run.id for run in layout.runs for name in (address(run.id), run.id)}
     for run, fields in document.items():
-        identities[run], causes = _convert(fields, Identity)
+        identities[ids.get(run) or ids.get(address(run)) or run], causes = _convert(fields, Identity)
         if causes:
             raise Unreadable(path, f"For {run}, {causes[0]}")
     return identities

@@ -1,9 +1,10 @@
 """A contest as it was read. Everything here is frozen, plain and cheap to send between processes."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import Struct, field, msgpack
 
 Stance = Literal["claimed", "dismissed", "open"]
 Method = Literal["re-observe", "math-check", "source-check", "reproduce"]
@@ -32,13 +33,25 @@ class Capture(Struct, frozen=True, gc=False):
     tree: str | None = None
     crops: tuple[str, ...] = ()
     at: datetime | None = None
-    checksums: tuple[tuple[str, str], ...] = ()  # (path, SHA-256) as the run lists them.
+    packed_checksums: bytes = b""  # As objects, they would be a fifth of a large contest's memory.
     integrity: Integrity = "unchecked"
     damage: str = ""  # Which file is altered or missing.
 
     @property
     def damaged(self) -> bool:
         return self.integrity in ("altered", "missing")
+
+    @property
+    def checksums(self) -> list[tuple[str, str]]:
+        """(path, SHA-256) as the run lists them. A missing file that was listed without one has `-`."""
+        pairs = msgpack.decode(self.packed_checksums) if self.packed_checksums else ()
+        return [(path, digest.hex() or "-") for path, digest in pairs]
+
+
+def packed(checksums: Sequence[tuple[str, str]]) -> bytes:
+    return (
+        msgpack.encode([(path, bytes.fromhex(digest.strip("-"))) for path, digest in checksums]) if checksums else b""
+    )
 
 
 class Target(Struct, frozen=True, omit_defaults=True):

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from workbench.evidence.models import Choice, Method
 
@@ -23,8 +24,10 @@ _METHODS: dict[Method, str] = {
     "source-check": "source-check, source-checked, source, source code, code, code check, code review",
     "reproduce": "reproduce, reproduced, reproduction, repro, replay, replayed",
 }
+_PLAIN = re.compile(r"[A-Za-z0-9_./-]*")
 
 
+@lru_cache(maxsize=256)  # A ballot says the same few words over and over.
 def _key(word: str) -> str:
     """Letters alone; for a word that has none, such as a tick, its signs. A question mark always counts."""
     word = unicodedata.normalize("NFKC", word).casefold()
@@ -45,6 +48,8 @@ def method(word: str) -> Method | None:
 
 def address(text: str) -> str:
     """A form of `RUN/ID` to compare by: letter case, spacing, kinds of dash and of slash make no difference."""
+    if _PLAIN.fullmatch(text):  # Nearly all are, and a large contest has a million to compare.
+        return text.lower()
     text = re.sub(r"[‐-―−]", "-", unicodedata.normalize("NFKC", text).casefold().replace("\\", "/"))
     return "/".join("-".join(part.strip("`*\u200b\ufeff \t").split()) for part in text.split("/"))
 

@@ -21,9 +21,8 @@ NO_IDENTITIES = "No identities.json in or beside the contest names any of its ru
 
 
 def identities_of(review: Review) -> dict[str, Identity]:
-    """By the runs' own ids. Reading them shows nothing. Call `unblind` before showing anything that comes of them."""
-    runs, named = {address(run): run for run in review.runs}, read_identities(review.contest.layout)
-    return {runs[address(run)]: who for run, who in named.items() if address(run) in runs}
+    """Reading them shows nothing. Call `unblind` before showing anything that comes of them."""
+    return {run: who for run, who in read_identities(review.contest.layout).items() if run in review.runs}
 
 
 def unblind(desk: Desk) -> None:

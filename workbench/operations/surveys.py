@@ -59,7 +59,7 @@ class Surveys:
 
     def _key(self, run: Run) -> str:
         files = {path for each in run.captures for path in (each.image, each.tree, *each.crops) if path}
-        captures = [(each.id, each.screen, each.image, each.tree, each.checksums) for each in run.captures]
+        captures = [(each.id, each.screen, each.image, each.tree, each.packed_checksums) for each in run.captures]
         logs = [(log.path, log.text) for log in run.logs]
         return digest(ascii([self._made_by, run.folder, captures, logs]), _states(run, files))
 

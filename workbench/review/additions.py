@@ -1,11 +1,10 @@
 """Findings as the trustee has corrected or added them."""
 
-import hashlib
 from collections.abc import Iterable
-from pathlib import Path
 
 from msgspec.structs import replace
 
+from workbench.evidence.checksums import Digests
 from workbench.evidence.fingerprint import fingerprint
 from workbench.evidence.models import Capture, Finding, Run
 from workbench.review.statements import Addition, Correction
@@ -44,5 +43,5 @@ def placed(addition: Addition, run: Run) -> Finding:
 
 def cited_checksums(run: Run, captures: Iterable[Capture]) -> dict[str, str]:
     """The SHA-256 of the captures' files as they are now, by path within the run."""
-    files = {name: Path(run.folder, name) for capture in captures for name in (capture.image, capture.tree) if name}
-    return {name: hashlib.sha256(file.read_bytes()).hexdigest() for name, file in files.items() if file.is_file()}
+    digests = Digests(run.folder)
+    return {name: digests[name] for each in captures for name in (each.image, each.tree) if name and digests[name]}

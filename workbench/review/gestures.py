@@ -60,9 +60,9 @@ class Pen:
     def not_same_bug(self, key: str, other: str) -> Event:
         return self.set("distinct", key, [*(self.review.ledger.latest("distinct", key, list[str]) or ()), other])
 
-    def same_family(self, keys: Sequence[str], name: str = "") -> list[Event]:
+    def same_family(self, keys: Sequence[str]) -> list[Event]:
         items = [self.review.items[key] for key in keys]
-        name = name or self._a_family(items) or self._new_name("family", items[0].finding.title)
+        name = self._a_family(items) or self._new_name("family", items[0].finding.title)
         return self._join_family(name, items, {item.bug_id for item in items})
 
     def _a_family(self, items: Sequence[Item]) -> str:

@@ -1,7 +1,7 @@
 """Judges' ballots. JSON and spreadsheet ballots count as they are; those in prose (`prose`) wait for the trustee."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+import functools
+from collections.abc import Callable, Mapping
 from pathlib import PurePosixPath
 
 from msgspec.structs import replace
@@ -32,6 +32,7 @@ def read_ballots(files: Mapping[str, str]) -> tuple[tuple[Ballot, ...], tuple[Pr
     ballots: list[Ballot] = []
     problems: list[Problem] = []
     spellings: dict[str, str] = {}
+    shared = functools.cache(str)  # One copy of each address, and of each stock reason, whoever writes it.
     for path, text in files.items():
         file = PurePosixPath(path)
         if is_prose(path) and not text.strip():
@@ -48,7 +49,7 @@ def read_ballots(files: Mapping[str, str]) -> tuple[tuple[Ballot, ...], tuple[Pr
         for paper in papers:
             name = paper.judge or file.stem
             judge = spellings.setdefault(vocabulary.address(name).rstrip("."), name)
-            by_judge.setdefault(judge, (paper, []))[1].extend(_votes(judge, paper, faults))
+            by_judge.setdefault(judge, (paper, []))[1].extend(_votes(judge, paper, faults, shared))
         ballots += [
             Ballot(judge, path, tuple(votes), paper.model, paper.family, paper.ranking)
             for judge, (paper, votes) in by_judge.items()
@@ -57,7 +58,7 @@ def read_ballots(files: Mapping[str, str]) -> tuple[tuple[Ballot, ...], tuple[Pr
     return _without_doubles(ballots, problems), tuple(problems)
 
 
-def _votes(judge: str, paper: Written, faults: list[str]) -> list[Vote]:
+def _votes(judge: str, paper: Written, faults: list[str], shared: Callable[[str], str]) -> list[Vote]:
     votes = []
     for mark in paper.marks:
         if not mark.vote:
@@ -71,21 +72,24 @@ def _votes(judge: str, paper: Written, faults: list[str]) -> list[Vote]:
                 "Write real, not-a-bug, design-intent or unsure."
             )
         else:
-            votes.append(Vote(judge, mark.finding, choice, vocabulary.method(mark.method), mark.reason, mark.line))
+            method = vocabulary.method(mark.method)
+            votes.append(Vote(judge, shared(mark.finding), choice, method, shared(mark.reason), mark.line))
     return votes
 
 
 def _without_doubles(ballots: list[Ballot], problems: list[Problem]) -> tuple[Ballot, ...]:
     """Nobody can say which of a judge's two votes on one finding was meant, so neither counts."""
-    places: dict[tuple[str, str], list[tuple[str, Vote]]] = defaultdict(list)
-    for ballot in ballots:
-        for vote in ballot.votes:
-            places[vote.judge, vocabulary.address(vote.finding)].append((ballot.path, vote))
     doubled = set()
-    for (first_path, first), *others in places.values():
-        for path, vote in others:
-            doubled |= {first, vote}
-            where = f"line {first.line}" if path == first_path else f"{first_path}, line {first.line}"
-            message = f"line {vote.line}: {vote.judge} has already voted on {vote.finding} ({where})."
-            problems.append(Problem(path, f"{message} Neither vote is counted; remove one."))
-    return tuple(replace(each, votes=tuple(vote for vote in each.votes if vote not in doubled)) for each in ballots)
+    for judge in dict.fromkeys(ballot.judge for ballot in ballots):
+        places: dict[str, tuple[str, Vote]] = {}
+        for cast in ((each.path, vote) for each in ballots if each.judge == judge for vote in each.votes):
+            path, vote = cast
+            if (earlier := places.setdefault(vocabulary.address(vote.finding), cast)) is not cast:
+                first_path, first = earlier
+                doubled |= {first, vote}
+                where = f"line {first.line}" if path == first_path else f"{first_path}, line {first.line}"
+                message = f"line {vote.line}: {judge} has already voted on {vote.finding} ({where})."
+                problems.append(Problem(path, f"{message} Neither vote is counted; remove one."))
+    if doubled:
+        ballots = [replace(each, votes=tuple(vote for vote in each.votes if vote not in doubled)) for each in ballots]
+    return tuple(ballots)

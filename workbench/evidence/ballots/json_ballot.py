@@ -8,7 +8,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.evidence.ballots.written import Mark, Written
 
 _LINE = "\0line"
-_STRING_OR_BRACE = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[{}]')
+_TO_NEXT_BRACE = re.compile(r'(?:[^"{}]++|"[^"\\]*+(?:\\.[^"\\]*+)*+"?)*+([{}]|\Z)')
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 
 
@@ -33,8 +33,9 @@ def read(text: str) -> tuple[list[Written], list[str]]:
 
 
 def _text(value: object) -> str:
+    text = "" if value is None else str(value).strip()
     # JSON can spell half of a surrogate pair, which could not be stored or printed.
-    return "" if value is None else str(value).strip().encode(errors="replace").decode()
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def _parse(text: str) -> Any:
@@ -56,10 +57,10 @@ def _object_lines(text: str) -> list[int]:
     """The line on which each object opens, in the order in which they close, as the parser finishes them."""
     closed, opened = [], []
     line, counted = 1, 0
-    for token in _STRING_OR_BRACE.finditer(text):
-        if token[0] == "{":
-            line, counted = line + text.count("\n", counted, token.start()), token.start()
+    for token in _TO_NEXT_BRACE.finditer(text):
+        if token[1] == "{":
+            line, counted = line + text.count("\n", counted, token.end()), token.end()
             opened.append(line)
-        elif token[0] == "}" and opened:
+        elif token[1] == "}" and opened:
             closed.append(opened.pop())
     return closed

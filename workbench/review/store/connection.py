@@ -122,7 +122,7 @@ def _server_engine(address: str) -> sa.Engine:
         from workbench.review.store import postgres
     except ImportError as error:
         raise WorkbenchError(
-            "PostgreSQL needs a driver that is not installed. Run: pip install 'evidence-workbench[postgres]'"
+            "PostgreSQL needs a driver that is not installed. In the checkout, run: pip install '.[postgres]'"
         ) from error
     return postgres.engine(address)
 
