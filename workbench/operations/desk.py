@@ -66,7 +66,8 @@ class Desk:
 
     @property
     def travels(self) -> bool:
-        return storage.travels(self.database, self.review.contest.layout)
+        """Whether the labels are kept in the contest's own folder."""
+        return self.database.place == storage.own_file(self.review.contest.layout)
 
     def review_of(self, contest: Contest) -> Review:
         """A newer or fuller reading of the same contest, to `adopt`. Any thread may call this."""
@@ -128,9 +129,8 @@ class Desk:
         return events[len(anchors) :]
 
     def _hold(self, held: contextlib.ExitStack) -> tuple[str, "Transaction"]:
-        database, contest = self.database, self.review.contest
-        contest_id = self._id or storage.stored_id(database, contest) or storage.new_id(database, contest)
-        return contest_id, held.enter_context(database.writing(contest_id))
+        contest_id = self._id or storage.id_to_write(self.database, self.review.contest)
+        return contest_id, held.enter_context(self.database.writing(contest_id))
 
     def _commit(
         self, held: contextlib.ExitStack, transaction: "Transaction", events: list[Event], blobs: Iterable[bytes]

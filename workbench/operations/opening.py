@@ -15,7 +15,7 @@ from workbench.evidence.layout import locate
 from workbench.evidence.models import Contest, Layout, Vote
 from workbench.evidence.runs import read_run
 from workbench.evidence.vocabulary import address
-from workbench.operations import backups, storage
+from workbench.operations import backups
 from workbench.operations.desk import Desk
 from workbench.review.queue import panel_groups
 
@@ -48,11 +48,8 @@ def open_quickly(layout: Layout, url: str | None, run: str | None) -> Desk:
     if len(layout.runs) > 1 and (long_ballots or _has_many_files(layout)):
         bare = read_contest(layout, [], with_ballots=not long_ballots)
         named = {name: each for each in layout.runs for name in (address(each.id), each.id)}
-        sources = [named.get(run or _most_contested(bare), layout.runs[0])]
-        # A database that holds other contests too knows this one by its first run.
-        if not (bare.rules.id or storage.travels(storage.choose_database(layout, url), layout)):
-            sources = list(dict.fromkeys([layout.runs[0], *sources]))
-        desk = Desk(replace(bare, runs=tuple(map(read_run, sources))), url)
+        first = named.get(run or _most_contested(bare), layout.runs[0])
+        desk = Desk(replace(bare, runs=(read_run(first),)), url)
         if not desk.review.doubtful:  # Telling a renamed run from another takes every run.
             return desk
         desk.close()

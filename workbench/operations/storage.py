@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from workbench.base import paths, settings
 from workbench.evidence.models import Contest, Layout
+from workbench.evidence.runs import read_run
 from workbench.review import keys
 from workbench.review.events import Event
 from workbench.review.store.database import Database
@@ -15,11 +16,6 @@ from workbench.review.store.database import Database
 
 def own_file(layout: Layout) -> Path:
     return Path(layout.root, "review.db")
-
-
-def travels(database: Database, layout: Layout) -> bool:
-    """Whether the labels are kept in the contest's own folder."""
-    return database.place == own_file(layout)
 
 
 def _user_file() -> Path:
@@ -114,14 +110,17 @@ def _report_id(layout: Layout) -> str:
     return f"~{keys.digest('report', layout.runs[0].report)}" if layout.runs[0].report else ""
 
 
-def new_id(database: Database, contest: Contest) -> str:
-    """From what the contest holds, so that every copy of it arrives at the same one."""
-    if contest.rules.id:
-        return contest.rules.id
-    if travels(database, contest.layout) and (report := _report_id(contest.layout)):
+def id_to_write(database: Database, contest: Contest) -> str:
+    """The stored id, else one from what the contest holds, so that every copy of it arrives at the same one."""
+    if known := stored_id(database, contest) or contest.rules.id:
+        return known
+    if not contest.complete and database.contests():  # It may be there under the runs that are yet to be read.
+        return id_to_write(database, replace(contest, runs=tuple(map(read_run, contest.layout.runs))))
+    if database.place == own_file(contest.layout) and (report := _report_id(contest.layout)):
         return report
     # Only the first run, since a large contest can be labelled before the others are read.
-    first = "~" + keys.digest(*sorted(keys.run_signs(contest.runs[0])))
-    if first not in database.contests() or stored_id(database, contest) == first:
+    run = contest.runs[0] if contest.complete else read_run(contest.layout.runs[0])
+    first = "~" + keys.digest(*sorted(keys.run_signs(run)))
+    if first not in database.contests():
         return first
     return "~" + keys.digest(first, *sorted(sign for run in contest.runs for sign in keys.run_signs(run)))

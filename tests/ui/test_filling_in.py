@@ -1,0 +1,56 @@
+"""A large contest opens on part of itself."""
+
+import contextlib
+
+import pytest
+
+from tests.contests import entry, write_log
+from workbench.evidence.layout import locate
+from workbench.operations import opening
+from workbench.review.statements import Ruling
+from workbench.ui.features import reading
+
+
+@pytest.fixture
+def early(sit_down, contest, monkeypatch):
+    """A trustee who is quicker than the reading of long ballots."""
+    monkeypatch.setattr(opening, "BALLOTS_AT_ONCE", 0)
+    with monkeypatch.context() as patch:
+        patch.setattr(reading._Reader, "read", lambda _: None)
+        trustee = sit_down(contest)
+    trustee.reader = reading._Reader(trustee.session)
+    return trustee
+
+
+def test_findings_are_not_called_unjudged_before_the_ballots_are_read(early):
+    queue = early.page.queue.list
+    assert queue.describe(queue.rows[0]) == "Votes to come: The ballots are still being read."
+    early.reader.read()
+    early.wait_until_ready()
+    assert queue.describe(queue.rows[0]).startswith("Split") and early.finding == "run-1/F1"
+
+
+def test_votes_are_tied_to_their_findings_though_the_first_label_came_before_them(early, contest):
+    early.press("1")
+    early.reader.read()
+    early.wait_until_ready()
+    early.quit()
+    write_log(contest / "run-1", entry(1, "Button hides labels", "market"), entry(2, "Price shows zero", "home"))
+    with opening.opened(contest) as desk:
+        assert desk.review.find("run-1/F1").panel == "split"
+        assert not desk.review.find("run-1/F2").label.ruling.votes_shown
+
+
+@pytest.mark.parametrize("labelled_before", [False, True])
+def test_an_early_label_in_a_shared_database_joins_its_contest(contest, cli, monkeypatch, tmp_path, labelled_before):
+    monkeypatch.setattr(opening, "AT_ONCE", 0)
+    team = str(tmp_path / "team.db")
+    if labelled_before:
+        cli("label", contest, "run-1/F1", "real", "--db", team)
+    write_log(contest / "run-0", entry(1, "A late run"))
+    write_log(contest / "run-3", entry(1, "Another"))
+    with contextlib.closing(opening.open_quickly(locate(contest), team, "run-3")) as desk:
+        assert list(desk.review.runs) == ["run-3"]
+        desk.label(desk.review.find("run-3/F1").key, Ruling("real"))
+    with opening.opened(contest, team) as desk:
+        assert len(desk.review.sections.keys["done"]) == 1 + labelled_before and len(desk.database.contests()) == 1
