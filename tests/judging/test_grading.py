@@ -75,6 +75,16 @@ def test_later_runs_are_graded_one_at_a_time_against_another_contests_key(grade,
         assert desk.review.find("run-1/F2").bug_id == desk.review.find("run-2/F2").bug_id
 
 
+@pytest.mark.parametrize("moved", [False, True])
+def test_the_key_is_in_the_database_in_use_or_else_with_its_contest(grade, cli, contest, tmp_path, moved):
+    write_log(tmp_path / "later" / "run-1", entry(1, "Only here"), entry(2, "The price is nought"))
+    team = ("--db", tmp_path / "team.db")
+    if moved:
+        (contest / "review.db").unlink()
+        cli("label", contest, "run-1/F1", "real", *team)
+    assert len(grade("--key", contest, *team, path=tmp_path / "later")["proposals"]) == 1
+
+
 def test_a_reply_with_no_answer_is_not_a_miss(grade, wire):
     wire.play = lambda _: says("", "max_tokens")
     outcome = grade(status=1)

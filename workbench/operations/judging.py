@@ -133,7 +133,12 @@ def kinship(review: Review, consult: advice.Consult, reviewer: str) -> list[str]
 
 
 def plan_grading(
-    review: Review, terms: Terms, runs: Sequence[str], key_path: Path | None = None, prompt: Path | None = None
+    review: Review,
+    terms: Terms,
+    runs: Sequence[str],
+    key_path: Path | None = None,
+    prompt: Path | None = None,
+    url: str | None = None,
 ) -> answer_key.Grading:
     if len(terms.models) != 1:
         raise WorkbenchError("Grading takes one judge. Name one model.")
@@ -143,12 +148,17 @@ def plan_grading(
     if not (runs := runs or answer_key.new_runs(review)):
         raise WorkbenchError(f"Every run of {layout.name} has labels already. Name the run to grade.")
     if key_path and locate(key_path).root != layout.root:
-        with opened(key_path) as desk:
-            key_from = desk.review
+        key_from = _key_review(key_path, url)
     given = decode(prompt.read_bytes()) if prompt else ""
     prompts = {run: given or task_prompt(review.runs[run], layout.root) for run in runs}
     mask, name = _mask(review, key_from), f"grade {layout.root}"
     return answer_key.set_papers(review, key_from, prompts, seat, mask, name=name, batch=terms.batch, retry=terms.retry)
+
+
+def _key_review(path: Path, url: str | None) -> Review:
+    """With its labels from the database in use or, where that has none, from its own folder."""
+    with opened(path, url) as desk:
+        return desk.review if desk.review.ledger.events or not url else _key_review(path, None)
 
 
 def propose_matches(desk: Desk, task: answer_key.Grading) -> None:

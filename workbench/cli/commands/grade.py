@@ -57,7 +57,7 @@ def command(
                 accept_match(desk, desk.review.find(finding).key)
             report(consent.as_json, *_proposals(desk.review))
             return
-        task = plan_grading(desk.review, Terms(models, effort, None, batch, retry), runs, key, prompt)
+        task = plan_grading(desk.review, Terms(models, effort, None, batch, retry), runs, key, prompt, db)
         if outcome := carry_out(task, consent):
             propose_matches(desk, task)
             (value, lines), warnings = _proposals(desk.review), task.warnings()
