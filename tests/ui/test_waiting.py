@@ -46,3 +46,11 @@ def test_keys_in_a_long_wait_do_nothing_and_escape_cancels(sit_down, contest, ot
     trustee.press("3")
     verdicts = {record["finding"]: record["verdict"] for record in exported(cli, contest)}
     assert verdicts == {"run-2/F2": "real", finding: "unsure"}
+
+
+def test_closing_waits_for_it(sit_down, contest, other_writer, cli):
+    trustee = sit_down(contest)
+    meanwhile(trustee, trustee.window.close, other_writer.rollback)
+    QTest.keyClick(trustee.window, Qt.Key.Key_2)
+    trustee.wait(lambda: not trustee.window.isVisible())
+    assert len(exported(cli, contest)) == 2

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import msgspec
 from msgspec.structs import replace
 
 from workbench.base.errors import WorkbenchError
@@ -77,14 +76,8 @@ def compare_named(desk: Desk, first: str, second: str, unfinished: Sequence[str]
     return compare(sheet, one, other, batch=batch)
 
 
-def packed(sheet: Sheet) -> bytes:
-    """For a job. Pickling the votes one by one would hold up the window."""
-    return msgspec.msgpack.encode(sheet)
-
-
-def scoreboard_job(data: bytes, by_stack: bool, chosen: tuple[str, ...]) -> tuple[Standings, Comparison | None]:
+def scoreboard_job(sheet: Sheet, by_stack: bool, chosen: tuple[str, ...]) -> tuple[Standings, Comparison | None]:
     """It compares the two rows that were `chosen` or, failing that, the two that lead."""
-    sheet = msgspec.msgpack.decode(data, type=Sheet)
     result = standings(sheet)
     rows = {row.name: row.runs for row in ((by_stack and result.stacks) or result.runs).rows}
     names = [name for name in dict.fromkeys([*chosen, *rows]) if name in rows][:2]
@@ -92,5 +85,5 @@ def scoreboard_job(data: bytes, by_stack: bool, chosen: tuple[str, ...]) -> tupl
     return result, compare(sheet, *teams) if len(teams) == 2 else None
 
 
-def judges_job(data: bytes) -> Panel:
-    return panel(msgspec.msgpack.decode(data, type=Sheet))
+def judges_job(sheet: Sheet) -> Panel:
+    return panel(sheet)

@@ -110,7 +110,7 @@ def sheet_of(
 def _screens(run: Run) -> Run:
     first = {capture.screen or capture.id: capture for capture in reversed(run.captures)}
     logs = tuple(Log(log.path, "", blocks=log.blocks) for log in run.logs)
-    return Run(run.id, run.folder, tuple(reversed(first.values())), logs=logs)
+    return Run(run.id, "", tuple(reversed(first.values())), logs=logs)
 
 
 def _left_a_log(run: Run) -> bool:

@@ -45,7 +45,7 @@ class Jobs(QObject):
         self._threads = ThreadPoolExecutor(2, "job")
         self._listening: list[threading.Thread] = []
         self._inbox: deque[Message] = deque()
-        self._paused = False
+        self.is_paused = False
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -116,7 +116,7 @@ class Jobs(QObject):
 
     def _deliver(self, message: Message | None) -> None:
         self._inbox.extend([message] if message else ())
-        if self._inbox and not self._paused:
+        if self._inbox and not self.is_paused:
             job, listener, value, last = self._inbox.popleft()
             if last:
                 self._running.discard(job)
@@ -128,11 +128,11 @@ class Jobs(QObject):
     @contextlib.contextmanager
     def paused(self) -> Iterator[None]:
         """What arrives meanwhile is delivered afterwards, in order."""
-        before, self._paused = self._paused, True
+        before, self.is_paused = self.is_paused, True
         try:
             yield
         finally:
-            self._paused = before
+            self.is_paused = before
             self._arrived.emit(None)
 
     def close(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QWidget
 
@@ -131,6 +131,8 @@ class Window(QMainWindow):
         self.open(path)
 
     def show_desk(self, desk: Desk, path: Path) -> None:
+        if self._writing(partial(self.show_desk, desk, path)):
+            return
         self._leave()
         self.workspace = workspace = Workspace(desk, path.absolute())
         self._replace_body(workspace)
@@ -158,7 +160,13 @@ class Window(QMainWindow):
         if self.workspace and self.workspace.holds:
             self.workspace.holds[0](leave)
             return True
-        return False
+        return self._writing(leave)
+
+    def _writing(self, leave: Callable[[], object]) -> bool:
+        """Whether a write is waiting for the store. If so, `leave` is tried again shortly."""
+        if writing := bool(self.workspace and self.workspace.session.jobs.is_paused):
+            QTimer.singleShot(50, self, leave)
+        return writing
 
     def close_unasked(self) -> None:
         if self.workspace:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QLayout, QWidget
 
 from workbench.base.errors import WorkbenchError
+from workbench.base.packing import Packed, pack
 from workbench.base.wording import counted
 from workbench.operations import scoring
 from workbench.review.items import Item
@@ -58,7 +59,7 @@ class Switch(QWidget):
 
 class LivePage(QWidget):
     def __init__(self, workspace: Workspace, work: Callable[..., object], draw: Callable[[Any], object]) -> None:
-        """`work` is given the packed sheet and `self.options`, and `draw` what it returns."""
+        """`work` is given the sheet and `self.options`, and `draw` what it returns."""
         super().__init__()
         self._workspace, self.session, self._work, self._draw = workspace, workspace.session, work, draw
         self.options: tuple[object, ...] = ()
@@ -146,13 +147,13 @@ class LivePage(QWidget):
             identities, notices = {}, [markup.paragraph(str(error))]
         self.unblind.setVisible(not unblinded)
 
-        def gather() -> tuple[bytes, int]:
+        def gather() -> tuple[Packed, int]:
             sheet = sheet_of(review, identities, bench.twins, bench.shows_votes)
-            return scoring.packed(sheet), sheet.withheld
+            return pack(sheet), sheet.withheld
 
         self._job = self.session.jobs.wait(gather, partial(self._ask, notices), self._fail)
 
-    def _ask(self, notices: list[Markup], gathered: tuple[bytes, int]) -> None:
+    def _ask(self, notices: list[Markup], gathered: tuple[Packed, int]) -> None:
         sheet, withheld = gathered
         if withheld:
             hidden = "Votes are hidden until you have ruled, so these figures leave out the panel’s word on the rest. "
