@@ -3,7 +3,6 @@
 import contextlib
 import inspect
 import io
-import os
 import pickle
 import signal
 import traceback
@@ -42,7 +41,6 @@ def _unwind(*_: object) -> None:
 
 
 def serve(pipe: Connection) -> None:
-    os.nice(5)  # Below the window, but not so low that a busy machine starves it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in the terminal is for the window, which ends us.
     signal.signal(signal.SIGTERM, _unwind)
     with contextlib.suppress(EOFError, BrokenPipeError, ConnectionResetError):  # The window has gone.

@@ -5,6 +5,7 @@ Threads only wait, decode images or import.
 """
 
 import contextlib
+import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -18,6 +19,7 @@ from workbench.base.errors import WorkbenchError
 if TYPE_CHECKING:
     from multiprocessing.process import BaseProcess
 
+NICER = 10  # Below the window from its first moment, but not so low that a busy machine starves it.
 Listener = Callable[[Any], object]
 Message = tuple["Job", Listener | None, object, bool]  # The last is whether the job has ended.
 
@@ -98,6 +100,7 @@ class Jobs(QObject):
                 with theirs:
                     process.start()
                 job.process, kind = process, "progress"
+                os.setpriority(os.PRIO_PROCESS, process.pid or 0, os.nice(0) + NICER)
                 send(ours, order)
                 while kind == "progress" and not job.cancelled:
                     kind, value = receive(ours)

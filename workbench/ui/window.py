@@ -131,7 +131,7 @@ class Window(QMainWindow):
         self.open(path)
 
     def show_desk(self, desk: Desk, path: Path) -> None:
-        if self._writing(partial(self.show_desk, desk, path)):
+        if self._occupied(partial(self.show_desk, desk, path)):
             return
         self._leave()
         self.workspace = workspace = Workspace(desk, path.absolute())
@@ -160,13 +160,13 @@ class Window(QMainWindow):
         if self.workspace and self.workspace.holds:
             self.workspace.holds[0](leave)
             return True
-        return self._writing(leave)
+        return self._occupied(leave)
 
-    def _writing(self, leave: Callable[[], object]) -> bool:
-        """Whether a write is waiting for the store. If so, `leave` is tried again shortly."""
-        if writing := bool(self.workspace and self.workspace.session.jobs.is_paused):
+    def _occupied(self, leave: Callable[[], object]) -> bool:
+        """Whether the workspace is in the middle of a write, say. If so, `leave` is tried again shortly."""
+        if occupied := bool(self.workspace and self.workspace.session.jobs.is_paused):
             QTimer.singleShot(50, self, leave)
-        return writing
+        return occupied
 
     def close_unasked(self) -> None:
         if self.workspace:

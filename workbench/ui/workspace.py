@@ -5,8 +5,8 @@ import pkgutil
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QTabBar, QWidget
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QTabBar, QWidget
 
 from workbench.operations.desk import Desk
 from workbench.ui import features
@@ -83,8 +83,11 @@ class Workspace(Stack):
 
     def _finish(self) -> None:
         """All that the first paint does not need."""
-        for module in pkgutil.iter_modules(features.__path__):
-            importlib.import_module(f"{features.__name__}.{module.name}").install(self)
+        with self.session.jobs.paused():
+            for module in pkgutil.iter_modules(features.__path__):
+                # The other panels paint meanwhile. Keys wait, since their commands may be yet to come.
+                QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+                importlib.import_module(f"{features.__name__}.{module.name}").install(self)
         self.ready.emit()
         heavy = HEAVY if self.session.review.ledger.events else (*HEAVY, "alembic.command")
         self.session.jobs.wait(lambda: [*map(importlib.import_module, heavy)], lambda _: self.page.timeline.add_axis())

@@ -49,7 +49,7 @@ class Plot(QWidget):
         self.dots = pg.ScatterPlotItem(hoverable=True, tip=lambda x, y, data: f"<qt>{markup.literal(data.title)}</qt>")
         self.dots.sigClicked.connect(self._clicked)
         self._shown: tuple[int, Ticks, Sequence[Bar], Sequence[Dot]] | None = None
-        QTimer.singleShot(0, self, lambda: self._canvas)  # While the figures are being worked out.
+        QTimer.singleShot(50, self, lambda: self._canvas)  # While the figures are being worked out.
 
     @functools.cached_property
     def _canvas(self) -> _Canvas:
