@@ -1,4 +1,4 @@
-"""Large arguments for a job. Pickling their parts one by one would hold up the window for twenty times as long."""
+"""Large arguments for a job. Pickling their parts one by one would hold up the window five times as long."""
 
 from dataclasses import dataclass
 from typing import Any

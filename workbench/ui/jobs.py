@@ -1,7 +1,7 @@
 """The one way to work in the background. Results and errors arrive on the UI thread.
 
 A Python thread that computes starves the UI thread, so computing goes to a low-priority process.
-Threads only wait, decode images or import.
+Threads wait, decode images, import, or work on the review, which is too large to send.
 """
 
 import contextlib
@@ -76,7 +76,7 @@ class Jobs(QObject):
         failed: Listener | None = None,
     ) -> Job:
         """Run a module's function, which must not import Qt, in a process. What it yields goes to `progress`."""
-        job, order = self._new_job(), (work, arguments)
+        job, order = self._new_job(), [(work, arguments)]
         listeners = {"progress": progress, "done": done, "failed": failed or self.failed.emit}
         thread = threading.Thread(target=self._listen, args=(job, order, listeners), name="job", daemon=True)
         self._listening = [*(each for each in self._listening if each.is_alive()), thread]
@@ -87,7 +87,7 @@ class Jobs(QObject):
         self._running.add(job := Job())
         return job
 
-    def _listen(self, job: Job, order: object, listeners: dict[str, Listener | None]) -> None:
+    def _listen(self, job: Job, order: list[object], listeners: dict[str, Listener | None]) -> None:
         import multiprocessing
 
         from workbench.base.worker import receive, send, serve
@@ -101,7 +101,7 @@ class Jobs(QObject):
                     process.start()
                 job.process, kind = process, "progress"
                 os.setpriority(os.PRIO_PROCESS, process.pid or 0, os.nice(0) + NICER)
-                send(ours, order)
+                send(ours, order.pop())  # Or it would be kept for as long as the job runs.
                 while kind == "progress" and not job.cancelled:
                     kind, value = receive(ours)
                     self._arrived.emit((job, listeners[kind], value, kind != "progress"))
