@@ -6,6 +6,8 @@ from tests.contests import entry, write_capture, write_log
 from tests.ui.driving import go, panel_reads, proof, remote
 from workbench.base.errors import WorkbenchError
 from workbench.evidence.screen import Rect
+from workbench.ui.kit import markup
+from workbench.ui.kit.dialog import show_text
 
 
 def test_the_judges_reasons_and_the_cited_captures_are_a_key_away(sit_down, sample):
@@ -154,6 +156,14 @@ def test_a_table_keeps_its_current_figure_in_sight(sit_down, sample):
     grid.setFocus()
     trustee.press(*["Down"] * grid.rows)
     assert grid.viewport().visibleRegion().contains(grid.visualRect(grid.currentIndex()).center())
+
+
+def test_page_down_scrolls_a_dialogs_text(sit_down, contest):
+    trustee = sit_down(contest)
+    show_text(trustee.window, "Long", markup.literal("line\n" * 200))
+    bar = trustee.dialog().findChild(QScrollArea).verticalScrollBar()
+    trustee.press("PgDown")
+    assert bar.value() > 0
 
 
 def test_f10_opens_the_menus(sit_down, contest):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QPushButton
 
 from tests.judging.wire import MODEL, answers, serving
 from tests.ui.test_judging import quoted
+from tests.ui.test_names import unnamed
 from workbench.ui.judging.running import Running
 
 
@@ -54,6 +55,7 @@ def test_closing_waits_for_the_replies_and_keeps_them(calling, contest):
 def test_the_trustee_can_stay_or_leave_at_once(calling):
     trustee, *_ = calling
     trustee.press("Ctrl+W")
+    assert not unnamed(trustee.dialog()) + unnamed(trustee.window)
     trustee.dialog().reject()
     assert "Stop" in trustee.reads()
     trustee.press("Ctrl+W")

@@ -102,6 +102,9 @@ def test_the_live_device_and_its_dialogs(sit_down, sample):
     dismiss(trustee)
     picker.ask_consent(trustee.window, ["Replace the app’s data"], lambda: None)
     dismiss(trustee)
+    picker.offer_data_back("A phone", lambda _: None)
+    assert not unnamed(QApplication.activeModalWidget())
+    QApplication.activeModalWidget().reject()
 
 
 def test_second_opinions_and_an_orphan(sit_down, contest, cli, monkeypatch):

@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
 from tests.contests import entry, write_log
 from tests.labels import by_finding
 from tests.ui.driving import click, follow, go, panel_reads, proof, remote, section
+from tests.ui.test_names import dismiss
 from workbench.ui.live.meaning import MeaningChoice
 
 
@@ -149,6 +150,8 @@ def test_only_a_rerun_lets_a_challenge_withdraw_a_finding(sit_down, sample, cli,
     trustee.page.commands.run("import-challenges")
     trustee.choose_file(file)
     assert "Withdraw" not in trustee.reads(section(trustee))
+    follow(section(trustee), "Read the check")
+    dismiss(trustee)
     follow(section(trustee), "Rerun it")
     proof(trustee)
     assert trustee.selection.item.label.ruling.verdict == "real"

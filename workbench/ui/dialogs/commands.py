@@ -37,9 +37,9 @@ def keys(parent: QWidget, tables: Sequence[Commands]) -> None:
     def section(menu: str) -> Markup:
         commands = (each for _, group in in_order(tables) for each in group.commands if each.menu == menu)
         rows = markup.page(line.format(each.keys_shown, each.title) for each in commands if each.keys)
-        return rows and markup.heading(menu) + Markup('<table cellspacing="2">{}</table>').format(rows)
+        return rows and markup.heading(menu) + Markup('<table cellspacing="1">{}</table>').format(rows)
 
-    columns = (("Finding", "Tools"), ("Go", "View", "Help"), ("Device", "Edit", "File"))
+    columns = (("Finding", "Tools"), ("Go", "View"), ("Device", "Edit", "File", "Help"))
     texts = [RichText(markup.page(map(section, menus))) for menus in columns]
     for text in texts:
         text.setAlignment(Qt.AlignmentFlag.AlignTop)

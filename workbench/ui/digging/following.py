@@ -57,7 +57,7 @@ class Follower(Panel):
 
     def _restyle(self) -> None:
         self.plot.setBackground(theme.colour("panel"))
-        self._line.setPen(theme.colour("accent", 150))
+        self._line.setPen(theme.colour("accent", 150), width=self.devicePixelRatioF())
         self._cursor.setPen(theme.colour("edge"), width=2)
         self.dots.setBrush(theme.colour("accent"))
         for axis in map(self.plot.getAxis, ("left", "bottom")):

@@ -8,8 +8,9 @@ from PySide6.QtCore import QEvent, QRect, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QRadioButton, QScrollArea, QWidget
 
+from workbench.ui.kit.focus import UP_DOWN, claim_key
 from workbench.ui.kit.rows import RowList
-from workbench.ui.kit.widgets import UP_DOWN, Caption, Part, RichText, claim_key, column, frame, named, row
+from workbench.ui.kit.widgets import Caption, Part, RichText, column, frame, named, row
 
 T = TypeVar("T")
 SPARE = QSize(40, 60)  # Of the window, left around a dialog for its frame.
@@ -33,6 +34,13 @@ class Dialog(QDialog):
         layout = column(heading, *parts, self.buttons, margins=(18, 12, 18, 14), spacing=10)
         layout.addStrut(424)  # A minimum width on the dialog would let wider parts be cut.
         self.setLayout(layout)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Its text can be read to the end wherever the focus is."""
+        if event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown) and (area := self.findChild(_Area)):
+            area.keyPressEvent(event)
+        else:
+            super().keyPressEvent(event)
 
     def prefer(self, width: int, height: int) -> None:
         """Be so large, or as large as the window has room for."""

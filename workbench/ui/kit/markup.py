@@ -1,5 +1,6 @@
 """Rich text in which evidence stays text. A plain `str` is always escaped; only `Markup` passes through."""
 
+import functools
 from collections.abc import Iterable
 from dataclasses import asdict
 from urllib.parse import quote
@@ -56,8 +57,9 @@ def page(parts: Iterable[str]) -> Markup:
     return Markup("").join(parts)
 
 
-def stylesheet() -> str:
-    colours = asdict(theme.current())
+@functools.cache
+def stylesheet(shade: theme.Theme) -> str:
+    colours = asdict(shade)
     return "".join(f".{name} {{ color: {value} }}" for name, value in colours.items()) + (
         f"a {{ color: {colours['accent']}; text-decoration: none }}"
         "p { margin: 3px 0 0 0 } .spaced { margin-top: 9px } .small { font-size: 12px } .strong { font-weight: 600 }"

@@ -8,7 +8,8 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from workbench.ui.kit import markup, theme
-from workbench.ui.kit.widgets import ENTER, TABBED, UP_DOWN, claim_key, draw_text
+from workbench.ui.kit.focus import ENTER, TABBED, UP_DOWN, claim_key
+from workbench.ui.kit.widgets import draw_text
 
 T = TypeVar("T")
 Index = QModelIndex | QPersistentModelIndex

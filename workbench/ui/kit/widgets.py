@@ -5,7 +5,7 @@ from typing import TypeVar, cast
 from urllib.parse import unquote
 
 from markupsafe import escape
-from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QAction,
     QFocusEvent,
@@ -26,7 +26,6 @@ from PySide6.QtWidgets import (
     QLayout,
     QLineEdit,
     QPushButton,
-    QScrollArea,
     QSizePolicy,
     QStackedWidget,
     QTabWidget,
@@ -36,16 +35,13 @@ from PySide6.QtWidgets import (
 
 from workbench.base import paths
 from workbench.ui.kit import markup, theme
+from workbench.ui.kit.focus import ENTER, TABBED, UP_DOWN, bring_into_view, claim_key, release_focus
 
 Part = QWidget | QLayout | None  # None is a stretch.
 Margins = tuple[int, int, int, int]
 W = TypeVar("W", bound=QWidget)
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-UP_DOWN = (Qt.Key.Key_Up, Qt.Key.Key_Down)
-TABBED = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
-ARROWS = (*UP_DOWN, Qt.Key.Key_Left, Qt.Key.Key_Right)
 
 
 def _box(direction: QBoxLayout.Direction, parts: tuple[Part, ...], margins: Margins, spacing: int) -> QBoxLayout:
@@ -109,24 +105,6 @@ def button(text: str, pressed: Callable[[], object], style: str = "") -> QPushBu
 def set_tip(widget: QWidget, text: str) -> None:
     """Tooltips render anything that looks like HTML, so they are given escaped HTML."""
     widget.setToolTip(f"<qt>{markup.literal(text)}</qt>" if text else "")
-
-
-def claim_key(event: QEvent, *keys: Qt.Key) -> bool:
-    """Whether the event asks if one of these keys may run a command. If so, it is kept for the focused widget."""
-    claimed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and event.key() in keys
-    if claimed:
-        event.accept()
-    return claimed
-
-
-def bring_into_view(widget: QWidget, part: QRect) -> None:
-    """Scroll whatever holds the widget until this part of it shows, or as much of its top as fits."""
-    area = widget.parentWidget()
-    while area and not isinstance(area, QScrollArea):
-        area = area.parentWidget()
-    if isinstance(area, QScrollArea) and (sheet := area.widget()):
-        for y in (part.bottom(), part.top()):
-            area.ensureVisible(0, widget.mapTo(sheet, QPoint(0, y)).y(), 0, 8)
 
 
 def draw_text(painter: QPainter, box: QRect, text: str, colour: str, size: int = 13, *, strong: bool = False) -> int:
@@ -229,23 +207,17 @@ class Field(QLineEdit):
             self.down.emit()
 
 
-def _release_focus(widget: QWidget) -> None:
-    """Before a change of page, since Qt would hand the keyboard to the first field of the new one."""
-    if (focus := widget.window().focusWidget()) and widget.isAncestorOf(focus):
-        widget.window().setFocus()
-
-
 class Stack(QStackedWidget):
     def setCurrentWidget(self, page: QWidget) -> None:
         if page is not self.currentWidget():
-            _release_focus(self)
+            release_focus(self)
         super().setCurrentWidget(page)
 
 
 class Tabs(QTabWidget):
     def setCurrentWidget(self, page: QWidget) -> None:
         if page is not self.currentWidget():
-            _release_focus(self)
+            release_focus(self)
         super().setCurrentWidget(page)
 
 
@@ -284,7 +256,8 @@ class RichText(QLabel):
         if wrap:  # One long word must not widen the panel.
             self.setMinimumWidth(1)
         self.linkActivated.connect(self._follow)
-        self.say(content)
+        self._content = escape(content)
+        self._draw()
 
     def _follow(self, address: str) -> None:
         if self.hasFocus():  # Or the next Enter would follow it again.
@@ -292,9 +265,13 @@ class RichText(QLabel):
         self.followed.emit(tuple(map(unquote, address.split("/"))))
 
     def say(self, content: str) -> None:
-        """QLabel ignores text that it already has, so saying the same again costs little."""
-        self._content = escape(content)
-        self.setText(f"<style>{markup.stylesheet()}</style><body>{self._content}</body>" if content else "")
+        if (escaped := escape(content)) != self._content:
+            self._content = escaped
+            self._draw()
+
+    def _draw(self) -> None:
+        style = markup.stylesheet(theme.current())
+        self.setText(f"<style>{style}</style><body>{self._content}</body>" if self._content else "")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if "<a href" in self._content else Qt.FocusPolicy.ClickFocus)
 
     def event(self, event: QEvent) -> bool:
@@ -326,5 +303,5 @@ class RichText(QLabel):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:
-            self.say(self._content)
+            self._draw()
         super().changeEvent(event)

@@ -33,6 +33,10 @@ def ask(workspace: Workspace, item: Item, run_it: Callable[[Check], object]) -> 
     workspace.session.jobs.wait(lambda: aiming.cited_lines(told, files), partial(_open, workspace, files, run_it))
 
 
+def _numbered(number: int, line: str, style: str) -> str:
+    return markup.paragraph(f"{number:4}  {markup.shortened(line, 90)}".replace(" ", "\N{NO-BREAK SPACE}"), style)
+
+
 def _open(workspace: Workspace, files: SourceFiles, run_it: Callable[[Check], object], steps: list[Source]) -> None:
     cited: dict[str, str] = {}
     for each in steps:  # The finding's own come first, and a judge's quotation does not displace theirs.
@@ -56,8 +60,7 @@ def _open(workspace: Workspace, files: SourceFiles, run_it: Callable[[Check], ob
         try:
             lines = files.lines(source.source) if source.source in files.candidates(source.source) else []
             near = range(max(source.line - AROUND, 1), min(source.line + AROUND, len(lines)) + 1)
-            told = [(f"{n:4}  {lines[n - 1][:90]}".replace(" ", "\N{NO-BREAK SPACE}"), n == source.line) for n in near]
-            listed = markup.page(markup.paragraph(line, "strong" if meant else "muted") for line, meant in told)
+            listed = markup.page(_numbered(n, lines[n - 1], "strong" if n == source.line else "muted") for n in near)
             lacking = f"The file has only {len(lines)} lines." if lines else "Name a file of the source, as FILE:LINE."
             excerpt.say(listed or (lacking if cited or place.currentText() else f"No line is cited. {lacking}"))
         except (WorkbenchError, OSError) as error:

@@ -5,7 +5,7 @@ from functools import partial
 
 from markupsafe import Markup
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtGui import QImage, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.base.wording import counted
@@ -14,8 +14,9 @@ from workbench.review.events import Event
 from workbench.review.items import Item
 from workbench.review.proofs import Proof
 from workbench.ui.dialogs.history import local_time
+from workbench.ui.kit.focus import bring_into_view
 from workbench.ui.kit.markup import dotted, heading, link, literal, page, paragraph, strong, tinted, verdict
-from workbench.ui.kit.widgets import RichText, Tool, bring_into_view, column, named, row
+from workbench.ui.kit.widgets import RichText, Tool, column, named, row
 from workbench.ui.session import Session
 
 # Each result's words and colour. Holding is neither good news nor bad, so it takes no verdict's colour.
@@ -55,6 +56,7 @@ class ProofSection(QWidget):
         super().__init__()
         self._session = session
         self._counted = ("", 0)  # The finding in sight, and how many proofs and challenges it had.
+        self._fresh = QTimer(self, singleShot=True, interval=400)
         self.newest, self.rest = RichText(), RichText()
         self.shots = [named(Tool(""), f"The proof’s capture {number + 1}") for number in range(SHOTS_SHOWN)]
         self._pictured: list[tuple[str, str, str]] = []  # (event, shot, blob) for each of `shots`.
@@ -89,8 +91,19 @@ class ProofSection(QWidget):
         shots = [(each.id, shot.name, shot.image) for each in item.proofs[-1:] for shot in each.read(Proof).shots]
         self._picture(shots[-SHOTS_SHOWN:])
         before, self._counted = self._counted, (item.key, len(item.proofs) + len(challenges))
-        if before[0] == item.key and before < self._counted:
-            QTimer.singleShot(50, self, lambda: bring_into_view(self, self.rect()))  # Once it is laid out again.
+        if before[0] != item.key:
+            self._fresh.stop()
+        elif before < self._counted:
+            self._fresh.start()
+            self._come_into_view()
+
+    def _come_into_view(self) -> None:
+        QTimer.singleShot(0, self, lambda: bring_into_view(self, self.rect()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The card is laid out over several turns after a proof or a challenge has come."""
+        if self._fresh.isActive():
+            self._come_into_view()
 
     def _picture(self, shots: list[tuple[str, str, str]]) -> None:
         if shots == self._pictured:

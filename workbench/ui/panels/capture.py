@@ -62,6 +62,8 @@ class CapturePanel(Panel):
         capture, shown = selection.capture, selection.shown
         if selection.run is not self._run:
             self._run, self._after = selection.run, actions_after(selection.run)
+        if self._tools.isHidden() == bool(capture):
+            self._tools.setVisible(bool(capture))
         absent = "This capture has no screenshot." if capture else "This run has no captures."
         self.view.showing_crop = False
         self.view.show_screen(shown.image, shown.tree, "" if shown.image_fault else absent)
@@ -70,10 +72,9 @@ class CapturePanel(Panel):
         faults += [shown.image_fault] if shown.image_fault else []
         self.damage.say(Markup("<br>").join(faults))
         self._callout.setVisible(bool(faults))
-        self._tools.setVisible(capture is not None)
         self.next.say(f"Then: {'; '.join(map(_told, self._actions))}" if self._actions else "")
         crops = capture.crops if capture else ()
-        for number, button in enumerate(self.crops):
+        for number, button in enumerate(self.crops if crops or not self.crops[0].isHidden() else ()):
             button.setVisible(number < len(crops))
             if number < len(crops):
                 image = pictures.load(selection.run.folder, crops[number], None).image

@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter, QPen, QWheelEvent
 
 from workbench.evidence.screen import Rect
+from workbench.ui.kit.focus import ARROWS, ENTER, claim_key
 from workbench.ui.kit.screen import FRAME, PICKED, ScreenView
-from workbench.ui.kit.widgets import ARROWS, ENTER, claim_key
 from workbench.ui.selection import Selection
 
 CLOSEST = 16
@@ -49,7 +49,7 @@ class Inspector(ScreenView):
         self.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, region = Qt.Key(event.key()), self._region_in_hand
+        key, region = Qt.Key(event.key()), self._selection.region if self._shaping else None
         if region and key in _WAYS:
             stride = max(round(min(self.units.width(), self.units.height()) / NUDGES / self.zoom), 1)
             across, down = (stride * each for each in _WAYS[key])
@@ -62,10 +62,6 @@ class Inspector(ScreenView):
             self.drawn.emit() if key in ENTER else self._selection.pick()
         else:
             super().keyPressEvent(event)
-
-    @property
-    def _region_in_hand(self) -> Rect | None:
-        return self._selection.region if self._shaping else None
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._shaping = False
@@ -97,8 +93,9 @@ class Inspector(ScreenView):
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
             self.zoom_by(1 + event.value(), event.position())
             return True
-        keys = (*ARROWS, *ENTER, Qt.Key.Key_Escape)
-        return (bool(self._region_in_hand) and claim_key(event, *keys)) or super().event(event)
+        if self._shaping and self._selection.region and claim_key(event, *ARROWS, *ENTER, Qt.Key.Key_Escape):
+            return True
+        return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._last = event.position()

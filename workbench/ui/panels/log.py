@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 from workbench.audit.citations import Citation, citations
 from workbench.evidence.models import Log, Mention
 from workbench.ui.kit import theme
-from workbench.ui.kit.widgets import ARROWS, UP_DOWN, claim_key
+from workbench.ui.kit.focus import ARROWS, UP_DOWN, claim_key
 from workbench.ui.session import Session
 
 AT_A_TIME = 200_000  # Characters.
