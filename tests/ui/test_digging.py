@@ -50,7 +50,8 @@ def test_captures_of_one_run_or_two_are_compared_in_words_and_pixels(trustee):
     pictures = set()
     for mode in range(3):
         comparer.modes.setCurrentIndex(mode)
-        pictures.add(bytes(comparer.views[0].grab().toImage().constBits()))
+        image = comparer.views[0].grab().toImage()  # Named, since its bits do not keep it alive.
+        pictures.add(bytes(image.constBits()))
     assert len(pictures) == 3
     for chooser, run in zip(comparer.choosers, ("run-1", "run-2"), strict=True):
         chooser.run.setCurrentText(run)
