@@ -16,23 +16,21 @@ def early(sit_down, contest, monkeypatch):
     """A trustee who is quicker than the reading of long ballots."""
     monkeypatch.setattr(opening, "BALLOTS_AT_ONCE", 0)
     with monkeypatch.context() as patch:
-        patch.setattr(reading._Reader, "read", lambda _: None)
-        trustee = sit_down(contest)
-    trustee.reader = reading._Reader(trustee.session)
-    return trustee
+        patch.setattr(reading, "read_runs", id)  # Which yields nothing, as if it were slow.
+        return sit_down(contest)
 
 
 def test_findings_are_not_called_unjudged_before_the_ballots_are_read(early):
     queue = early.page.queue.list
     assert queue.describe(queue.rows[0]) == "Votes to come: The ballots are still being read."
-    early.reader.read()
+    early.press("F5")
     early.wait_until_ready()
     assert queue.describe(queue.rows[0]).startswith("Split") and early.finding == "run-1/F1"
 
 
 def test_votes_are_tied_to_their_findings_though_the_first_label_came_before_them(early, contest):
     early.press("1")
-    early.reader.read()
+    early.press("F5")
     early.wait_until_ready()
     early.quit()
     write_log(contest / "run-1", entry(1, "Button hides labels", "market"), entry(2, "Price shows zero", "home"))

@@ -196,3 +196,13 @@ def test_a_twin_that_is_another_bug_is_no_longer_offered_or_counted(sit_down, co
     assert "1 pair of likely twins" in cli("score", contest).output
     trustee.press("Ctrl+D")
     assert "twin" not in trustee.reads(trustee.page.card) + cli("score", contest).output
+
+
+def test_the_last_finding_stays_in_sight_when_it_joins_those_done(sit_down, cli, tmp_path):
+    write_log(tmp_path / "run", *(entry(n, f"Finding {n}") for n in range(1, 31)))
+    (tmp_path / "labels.csv").write_text("finding,verdict\n" + "".join(f"F{n},real\n" for n in range(1, 30)))
+    cli("import", tmp_path / "run", tmp_path / "labels.csv")
+    trustee = sit_down(tmp_path / "run")
+    trustee.press("1")
+    queue = trustee.page.queue.list
+    assert queue.currentIndex().row() == 30 and queue.shows_current(queue.viewport().size())

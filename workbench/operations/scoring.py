@@ -12,7 +12,6 @@ from workbench.operations.desk import Desk
 from workbench.review.items import Item
 from workbench.review.review import Review
 from workbench.scoring.comparison import Comparison, Team, compare
-from workbench.scoring.panel import Panel, panel
 from workbench.scoring.scores import Standings, standings
 from workbench.scoring.sheet import Contestant, Sheet, sheet_of
 
@@ -83,7 +82,3 @@ def scoreboard_job(sheet: Sheet, by_stack: bool, chosen: tuple[str, ...]) -> tup
     names = [name for name in dict.fromkeys([*chosen, *rows]) if name in rows][:2]
     teams = [(name, rows[name]) for name in names]
     return result, compare(sheet, *teams) if len(teams) == 2 else None
-
-
-def judges_job(sheet: Sheet) -> Panel:
-    return panel(sheet)

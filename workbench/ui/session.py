@@ -22,7 +22,6 @@ from workbench.ui.waiting import Waiter
 class Session(QObject):
     changed = Signal()  # Anything in the review.
     reread = Signal()  # The evidence itself: more runs have come in, or it was reloaded.
-    reload_wanted = Signal()
     said = Signal(str)  # A passing notice.
     busy = Signal(str)  # What is going on in the background; empty when nothing is.
     tasks_changed = Signal()
@@ -115,9 +114,6 @@ class Session(QObject):
         """Call it once the review has changed."""
         self.selection.catch_up()
         self.changed.emit()
-
-    def reload(self) -> None:
-        self.reload_wanted.emit()
 
     def give_up(self, error: Exception) -> None:
         """For work that was `busy`."""

@@ -1,4 +1,4 @@
-"""Export, import and reload, and the list of what could not be read."""
+"""Export and import, and the list of what could not be read."""
 
 from functools import partial
 from pathlib import Path
@@ -17,9 +17,6 @@ def install(workspace: Workspace) -> None:
     workspace.commands.add(
         Command("export", "File", "Export the ground truth…", partial(export.ask, workspace), "Ctrl+E"),
         Command("import", "File", "Import labels…", partial(_ask_to_import, workspace), "Ctrl+I"),
-    )
-    workspace.commands.add(
-        Command("reload", "File", "Reload", workspace.session.reload, "F5; Ctrl+R"),
         Command("problems", "File", "Problems with the files", partial(_show_problems, workspace)),
     )
 

@@ -3,7 +3,8 @@
 from functools import partial
 from typing import get_args
 
-from workbench.evidence.models import Verdict
+from workbench.base.packing import pack
+from workbench.evidence.models import Finding, Verdict
 from workbench.review.items import Item
 from workbench.review.twins import likely_twins
 from workbench.review.words import shown
@@ -90,7 +91,7 @@ def install(workspace: Workspace) -> None:
 
     def look_for_twins() -> None:
         if len(session.review.runs) > 1:
-            session.jobs.compute(likely_twins, session.review.as_read, done=keep_twins)
+            session.jobs.compute(likely_twins, pack(session.review.as_read, dict[str, Finding]), done=keep_twins)
 
     session.reread.connect(look_for_twins)
     look_for_twins()

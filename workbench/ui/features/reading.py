@@ -7,6 +7,7 @@ from workbench.evidence.models import Contest, Run
 from workbench.operations.reading import read_runs
 from workbench.review.review import Review
 from workbench.ui import pictures
+from workbench.ui.commands import Command
 from workbench.ui.jobs import Job
 from workbench.ui.session import Session
 from workbench.ui.workspace import Workspace
@@ -14,7 +15,7 @@ from workbench.ui.workspace import Workspace
 
 def install(workspace: Workspace) -> None:
     reader = _Reader(workspace.session)
-    workspace.session.reload_wanted.connect(reader.read)
+    workspace.commands.add(Command("reload", "File", "Reload", reader.read, "F5; Ctrl+R"))
     if not workspace.session.review.contest.complete:
         reader.read()
 

@@ -73,7 +73,7 @@ def _ask_to_unblind(workspace: Workspace) -> None:
         session.failed.emit(error)
         return
     dialog = Dialog(workspace, "Unblind", RichText(UNBLINDING), accept="Unblind")
-    dialog.buttons.buttons()[-1].setFocus()  # Cancel, since a stray Enter could never be taken back.
+    dialog.cancel.setFocus()  # Since a stray Enter could never be taken back.
     dialog.accepted.connect(lambda: session.attempt(scoring.unblind))
     dialog.open()
 
@@ -83,6 +83,7 @@ def _ask_ticket(parent: QWidget, session: Session) -> None:
 
     if item := session.selection.item:
         field = named(QLineEdit(session.review.ledger.latest("ticket", item.key, str) or ""), "Ticket")
+        field.setPlaceholderText("Its id in your tracker, such as APP-123")
         about = RichText("Bugs on one ticket are resampled together when two stacks are compared.")
         dialog = Dialog(parent, f"Ticket of {item.finding.address}", about, field, accept="Save")
         dialog.accepted.connect(lambda: session.attempt(lambda desk: set_ticket(desk, item, field.text())))

@@ -37,7 +37,7 @@ class Actions:
 
         def keep(outcome: Outcome) -> list[str]:
             if outcome.written:
-                session.reload()
+                self._workspace.commands.run("reload")
             return [f"Wrote {file}" for file in outcome.written]
 
         if obstacle := judging.ballot_obstacle(session.review):
@@ -113,7 +113,9 @@ class Actions:
             key_path, file = (
                 Path(text).expanduser() if (text := each.text().strip()) else None for each in (key, prompt)
             )
-            return partial(judging.plan_grading, session.review, runs=names, key_path=key_path, prompt=file)
+            return partial(
+                judging.plan_grading, session.review, runs=names, key_path=key_path, prompt=file, url=session.desk.url
+            )
 
         def browsed(field: QLineEdit, title: str, kinds: str = "") -> Panel:
             choose = named(Tool("Choose…"), title)

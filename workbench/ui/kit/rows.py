@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from workbench.ui.kit import markup, theme
@@ -89,6 +89,16 @@ class RowList(QTableView, Generic[T]):
     def current(self) -> T | None:
         index = self.currentIndex()
         return self.rows[index.row()] if index.isValid() else None
+
+    def shows_current(self, viewport: QSize) -> bool:
+        index = self.currentIndex()
+        return index.isValid() and 0 <= self.visualRect(index).center().y() <= viewport.height()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        in_sight = self.shows_current(event.oldSize())
+        super().resizeEvent(event)
+        if in_sight:
+            self.scrollTo(self.currentIndex())
 
     def move_to(self, number: int | None, *, reveal: bool = True) -> None:
         """Make a row the current one, without a signal."""

@@ -1,6 +1,7 @@
 """A proof, large: its steps, and the capture that goes with each."""
 
 import contextlib
+from functools import partial
 
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QImage, QPainter
@@ -41,9 +42,9 @@ def open_proof(workspace: Workspace, event: Event, shot: str) -> None:
         name = next((each.shot for each in (*steps[number:], *reversed(steps)) if each.shot), "")
         image, tree = QImage(), None
         for each in (each for each in proof.shots if each.name == name):
-            image = QImage.fromData(desk.blob(each.image) or b"")
+            image = QImage.fromData(desk.wait(partial(desk.blob, each.image)) or b"")
             with contextlib.suppress(WorkbenchError):
-                tree = parse_tree(desk.blob(each.tree) or b"")
+                tree = parse_tree(desk.wait(partial(desk.blob, each.tree)) or b"")
         view.show_screen(None if image.isNull() else image, tree, "Its captures did not come with it.")
 
     tabs = named(QTabWidget(), "Steps and check")

@@ -15,7 +15,7 @@ from workbench.review.items import Item
 from workbench.review.queue import GROUPS
 from workbench.review.words import shown
 from workbench.ui.kit import theme
-from workbench.ui.kit.rows import RowList
+from workbench.ui.kit.rows import RowList, draw_entry
 from workbench.ui.kit.widgets import Caption, Field, IconButton, Panel, column, draw_text, frame, named, row
 from workbench.ui.ruling import Bench
 from workbench.ui.session import Session
@@ -54,9 +54,8 @@ class Heading(NamedTuple):
     size: int
 
 
-Row = (
-    Heading | str | Item | Run
-)  # A finding is its key, so that filling the list makes no objects. An orphan is an item.
+# A finding is its key, so that filling the list makes no objects. An orphan is an item.
+Row = Heading | str | Item | Run
 
 
 class QueuePanel(Panel):
@@ -84,7 +83,6 @@ class QueuePanel(Panel):
         self.list.entered_row.connect(self._open)
         session.changed.connect(self._outdate)
         session.selection.settled.connect(self._follow)
-        session.reread.connect(self._reveal_again)
         bench.votes_toggled.connect(self._outdate)
         self._followed: tuple[str | None, str] | None = None
 
@@ -117,10 +115,6 @@ class QueuePanel(Panel):
         self._outdated = True
         self._session.selection.settle_soon()
 
-    def _reveal_again(self) -> None:
-        """The runs that have come in may have pushed the current finding out of sight."""
-        self._followed = None
-
     def _fill(self) -> None:
         review = self._session.review
         sections: dict[str, list[Row]] = {
@@ -139,6 +133,7 @@ class QueuePanel(Panel):
             if members:
                 heights[len(rows)] = 30
                 rows += [Heading(name, len(members)), *(() if name in self._folded else members)]
+        in_sight = self.list.shows_current(self.list.viewport().size())
         self.list.show_rows(rows, heights)
         done, total = len(review.sections.keys["done"]), len(review.items)
         self._progress.setRange(0, max(total, 1))
@@ -146,7 +141,7 @@ class QueuePanel(Panel):
         filtered = f" · filter shows {listed:,}" if listed < total else ""
         self._summary.say(f"{done:,} of {total:,} labelled{filtered}" if total else "No findings in the logs")
         self._outdated = False
-        self._mark_place(reveal=False)
+        self._mark_place(reveal=in_sight)
 
     def _follow(self) -> None:
         selection = self._session.selection
@@ -231,10 +226,7 @@ class QueuePanel(Panel):
             run, slash, number = each.finding.address.rpartition("/")
             run = run if len(run) <= LONGEST_RUN else f"{run[: LONGEST_RUN - 6]}…{run[-5:]}"
             title, tags = each.finding.title, [(run + slash + number, "muted"), *self._tags(each)]
-        draw_text(painter, box.adjusted(0, 4, 0, -22), title, "text")
-        below = box.adjusted(0, 22, 0, -5)
-        for text, colour in tags:
-            below.setLeft(below.left() + draw_text(painter, below, text, colour, 11) + 8)
+        draw_entry(painter, box, title, *tags)
 
 
 def _sizes(run: Run) -> str:

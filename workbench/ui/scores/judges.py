@@ -5,12 +5,11 @@ from collections.abc import Iterator, Mapping
 from PySide6.QtWidgets import QWidget
 
 from workbench.base.wording import counted
-from workbench.operations.scoring import judges_job
 from workbench.review.words import shown
 from workbench.scoring import wording
 from workbench.scoring.figures import Share
 from workbench.scoring.grades import Grade
-from workbench.scoring.panel import Panel
+from workbench.scoring.panel import Panel, panel
 from workbench.ui.kit import markup
 from workbench.ui.kit.widgets import column, row
 from workbench.ui.scores.live import SECTION, LivePage, Switch, legend, section
@@ -34,7 +33,7 @@ KINDS = {"Judges": "Judge", "Families": "Family", "Methods": "Method"}
 
 class JudgesPage(LivePage):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, judges_job, self._show)
+        super().__init__(workspace, panel, self._show)
         self.switch = Switch(*KINDS)
         self.table, self.plot = Table("Grades"), Plot("Accuracy, with its interval", 190)
         self._headline, self._footer, key = self.text(), self.text(SECTION // 2), self.text()

@@ -19,7 +19,8 @@ from workbench.scoring.sheet import sheet_of
 from workbench.ui.jobs import Job
 from workbench.ui.kit import markup, theme
 from workbench.ui.kit.dialog import Picker, scrolling
-from workbench.ui.kit.widgets import Part, RichText, Tool, button, column, draw_text, frame, row
+from workbench.ui.kit.rows import draw_entry
+from workbench.ui.kit.widgets import Part, RichText, Tool, button, column, frame, row
 from workbench.ui.scores.plot import Plot
 from workbench.ui.scores.table import MARGIN, Table
 from workbench.ui.workspace import Workspace
@@ -190,7 +191,7 @@ class LivePage(QWidget):
     def open(self, title: str, keys: Sequence[str], about: str = "") -> None:
         items = self.session.review.items
         if found := [items[key] for key in dict.fromkeys(keys) if key in items]:
-            about = section(title, counted(len(found), "finding")) + (legend(about) if about else "")
+            about = legend(counted(len(found), "finding"), about)
             Picker(
                 self, title, found, self._paint, _describe, self._go, accept="Go to it", about=about, height=44
             ).open()
@@ -212,10 +213,7 @@ class LivePage(QWidget):
         if sees_votes and item.votes:
             marks = sorted(theme.VERDICTS[vote.vote][0] for vote in item.votes)
             tags.append(("votes " + "  ".join(f"{each} {marks.count(each)}" for each in dict.fromkeys(marks)), "muted"))
-        draw_text(painter, box.adjusted(0, 4, 0, -22), item.finding.title, "text")
-        below = box.adjusted(0, 22, 0, -5)
-        for text, colour in tags:
-            below.setLeft(below.left() + draw_text(painter, below, text, colour, 11) + 10)
+        draw_entry(painter, box, item.finding.title, *tags)
 
 
 def _describe(item: Item) -> str:
