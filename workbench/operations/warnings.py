@@ -13,6 +13,7 @@ from workbench.audit.warning import HEADLINES, AuditWarning, listed
 from workbench.base.wording import counted
 from workbench.evidence.models import Finding, Layout, Rules, Run
 from workbench.review.review import Review
+from workbench.review.twins import Twins, likely_twins
 
 DISMISSAL = "warning-dismissal"  # The kind of event. Its subject is `Entry.subject`.
 MOST_STOPS = 12
@@ -45,11 +46,18 @@ def order_for(review: Review, runs: Sequence[str], source: Path | None) -> Order
     return Order(contest.layout, contest.rules, tuple(runs), findings, stops, str(source or ""), transcribed)
 
 
-def audit_in_job(order: Order) -> Iterator[RunAudit]:
-    """The window names this and not `audit`, so that the rules are imported only in the job's process."""
+def audit_in_job(order: Order, keys: Sequence[str]) -> Iterator[RunAudit | Twins]:
+    """The window names this and not `audit`, so that the rules are imported only in the job's process.
+
+    Given the findings' keys, it also looks for twins once the first run is done. That saves a second copy of them all.
+    """
     from workbench.operations.auditing import audit
 
-    yield from audit(order)
+    audits = audit(order)
+    yield from itertools.islice(audits, 1)
+    if keys:
+        yield likely_twins(dict(zip(keys, order.findings, strict=True)))
+    yield from audits
 
 
 def _usual_screens(review: Review) -> tuple[str, ...]:

@@ -8,10 +8,10 @@ from workbench.evidence.similarity import Index
 ALIKE = 0.17  # The least similarity that is worth a trustee's glance.
 MOST = 3
 COMMONEST = 300  # A word that more findings than this use tells nothing, and would make the cost quadratic.
+Twins = dict[str, list[str]]  # By key, the likeliest first.
 
 
-def likely_twins(findings: Mapping[str, Finding]) -> dict[str, list[str]]:
-    """By key, the likeliest first."""
+def likely_twins(findings: Mapping[str, Finding]) -> Twins:
     keys, each = list(findings), list(findings.values())
     titles = [finding.title for finding in each]
     bodies = [f"{finding.title} {finding.observed[:300]} {finding.hypothesis[:300]}" for finding in each]

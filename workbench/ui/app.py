@@ -41,7 +41,7 @@ def start(path: Path | None, url: str | None) -> tuple[QApplication, Window]:
     gc.freeze()
     gc.callbacks.append(_set_survivors_aside)
     gc.enable()
-    sys.setswitchinterval(0.0002)  # A step asks a busy thread for the interpreter some fifteen times.
+    sys.setswitchinterval(0.00005)  # A step asks a busy thread for the interpreter some fifteen times.
     return app, window
 
 

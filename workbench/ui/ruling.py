@@ -12,6 +12,7 @@ from workbench.operations.desk import Desk
 from workbench.review.items import Item
 from workbench.review.ledger import Gesture
 from workbench.review.statements import Reason, Ruling, Severity, Spot
+from workbench.review.twins import Twins
 from workbench.review.words import shown
 from workbench.ui.session import Session
 from workbench.ui.walking import Walk
@@ -34,13 +35,17 @@ class Bench(QObject):
         super().__init__(session)
         self._session, self._selection = session, session.selection
         self.drafts: dict[str, Details] = {}  # By key: typed, and not yet part of a label.
-        self.twins: dict[str, list[str]] = {}
+        self.twins: Twins = {}
         self.walk = Walk(session)
         self.hide_votes = settings.read("hide-votes", bool, False)
         self._votes_seen = not self.hide_votes  # The queue shows every tally, so seeing one is seeing all.
         session.changed.connect(self.changed)
         self._selection.finding_changed.connect(self.changed)
         self._selection.run_changed.connect(self.changed)
+
+    def keep_twins(self, twins: Twins) -> None:
+        self.twins = twins
+        self.changed.emit()
 
     def shows_votes(self, item: Item) -> bool:
         return not self.hide_votes or self._own(item) is not None

@@ -15,6 +15,9 @@ from workbench.ui.jobs import Jobs
 T = TypeVar("T")
 UNNOTICED, FRAME = 0.03, 0.01  # Seconds.
 KEYS_KEPT = 2.0  # Keys pressed in a longer wait are dropped, since they would land on findings unseen.
+_THREADS = futures.ThreadPoolExecutor(
+    thread_name_prefix="store"
+)  # Several, since a cancelled wait goes on for a while.
 
 
 class Waiter(QObject):
@@ -28,9 +31,7 @@ class Waiter(QObject):
         self._escaped = False
 
     def __call__(self, work: Callable[[], T], undo: Callable[[], object] | None = None, /) -> T:
-        thread = futures.ThreadPoolExecutor(1, "store")
-        future = thread.submit(work)
-        thread.shutdown(wait=False)
+        future = _THREADS.submit(work)
         if futures.wait([future], UNNOTICED).not_done:
             with self._jobs.paused():
                 self._stay_alive(future, cancellable=undo is not None)

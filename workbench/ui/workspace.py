@@ -19,7 +19,7 @@ from workbench.ui.ruling import Bench
 from workbench.ui.session import Session
 
 # Imported on a thread after the first paint, so that the first label and the axis do not wait for them.
-HEAVY = ("workbench.review.store.connection", "pyqtgraph")
+HEAVY = ("workbench.review.store.connection", "sqlalchemy.dialects.sqlite", "pyqtgraph")
 
 
 class Workspace(Stack):

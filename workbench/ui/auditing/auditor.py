@@ -10,6 +10,7 @@ from workbench.base.packing import pack
 from workbench.evidence.models import Finding
 from workbench.operations.source import source_folder
 from workbench.operations.warnings import DISMISSAL, Entry, RunAudit, audit_in_job, entries_of, merged, order_for
+from workbench.review.twins import Twins
 from workbench.ui.jobs import Job
 from workbench.ui.session import Session
 
@@ -18,6 +19,7 @@ BREATH_MS = 400  # Between showings while runs are coming in.
 
 class Auditor(QObject):
     changed = Signal()
+    twins_found = Signal(object)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -29,7 +31,7 @@ class Auditor(QObject):
         self.dismissed: set[str] = set()
         self.of_finding: dict[str, list[Entry]] = {}
         self.of_run: dict[str, list[Entry]] = {}
-        self._job = Job()
+        self._job, self._wants_twins = Job(), True
         self._found: dict[str, list[Entry]] = {}  # By run, before merging.
         self._findings: dict[str, Finding] = {}  # As they were when the audit was ordered.
         self._edits: dict[str, str] = {}
@@ -59,7 +61,7 @@ class Auditor(QObject):
         return f"{done:,} of {total:,} runs looked at so far" if done < total else ""
 
     def start(self) -> None:
-        self.pending = list(self._session.review.runs)
+        self.pending, self._wants_twins = list(self._session.review.runs), True
         self._resume()
 
     def _resume(self) -> None:
@@ -70,9 +72,14 @@ class Auditor(QObject):
         self.stops, self._findings, self._edits = order.stops, review.as_read, self._edits_in_force()
         self._job.cancel()
         order = replace(order, findings=pack(order.findings, tuple[Finding, ...]))
-        self._job = session.jobs.compute(audit_in_job, order, progress=self._take)
+        keys = tuple(review.items) if self._wants_twins and len(review.runs) > 1 else ()
+        self._job = session.jobs.compute(audit_in_job, order, keys, progress=self._take)
 
-    def _take(self, audit: RunAudit) -> None:
+    def _take(self, audit: RunAudit | Twins) -> None:
+        if not isinstance(audit, RunAudit):
+            self._wants_twins = False
+            self.twins_found.emit(audit)
+            return
         self.audits[audit.run], self._found[audit.run] = audit, entries_of(self._session.review, audit)
         self.pending.remove(audit.run)
         if audit.run == self._session.selection.run.id or not self.pending:

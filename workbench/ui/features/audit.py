@@ -84,4 +84,5 @@ def install(workspace: Workspace) -> None:
     )
     workspace.bench.changed.connect(lambda: notes.show_entries(on_card()))
     auditor.changed.connect(show)
+    auditor.twins_found.connect(workspace.bench.keep_twins)
     auditor.start()

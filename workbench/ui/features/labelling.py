@@ -3,10 +3,8 @@
 from functools import partial
 from typing import get_args
 
-from workbench.base.packing import pack
-from workbench.evidence.models import Finding, Verdict
+from workbench.evidence.models import Verdict
 from workbench.review.items import Item
-from workbench.review.twins import likely_twins
 from workbench.review.words import shown
 from workbench.ui.commands import Command
 from workbench.ui.dialogs import add_finding, history, linking
@@ -84,14 +82,3 @@ def install(workspace: Workspace) -> None:
         Command("redo", "Edit", "Redo", bench.redo, "Ctrl+Shift+Z"),
         Command("all-history", "Edit", "History of the contest", partial(history.of_contest, workspace, session)),
     )
-
-    def keep_twins(twins: dict[str, list[str]]) -> None:
-        bench.twins = twins
-        bench.changed.emit()
-
-    def look_for_twins() -> None:
-        if len(session.review.runs) > 1:
-            session.jobs.compute(likely_twins, pack(session.review.as_read, dict[str, Finding]), done=keep_twins)
-
-    session.reread.connect(look_for_twins)
-    look_for_twins()
