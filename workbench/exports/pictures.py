@@ -26,9 +26,10 @@ class Picture(NamedTuple):
     image: Image.Image
     legend: str = ""  # What its marks mean.
     file: bytes = b""  # The one that it came from, less its metadata, unless it has been shrunk or marked.
+    file_kind: str | None = None
 
     def saved(self, kind: str, **options: int) -> bytes:
-        return self.file if self.file and self.image.format == kind else encoded(self.image, kind, **options)
+        return self.file if self.file and self.file_kind == kind else encoded(self.image, kind, **options)
 
 
 def _decoded(data: bytes) -> Image.Image | None:
@@ -43,12 +44,12 @@ def fitted(data: bytes | None, long_edge: int) -> Picture | None:
     return _fitted(image, data, long_edge) if data and (image := _decoded(data)) else None
 
 
-def _fitted(image: Image.Image, data: bytes, long_edge: int) -> Picture:
-    untouched = image.mode == "RGB" and max(image.size) <= long_edge
-    image = image if image.mode == "RGB" else image.convert("RGB")
+def _fitted(original: Image.Image, data: bytes, long_edge: int) -> Picture:
+    untouched = original.mode == "RGB" and max(original.size) <= long_edge
+    image = original.convert("RGB")  # Even from RGB: Pillow's WebP reader keeps state of its own in `info`.
     image.thumbnail((long_edge, long_edge))
     image.info.clear()
-    return Picture(image, file=split_metadata(data)[0] if untouched else b"")
+    return Picture(image, file=split_metadata(data)[0] if untouched else b"", file_kind=original.format)
 
 
 def annotated(
