@@ -16,7 +16,7 @@ def early(sit_down, contest, monkeypatch):
     """A trustee who is quicker than the reading of long ballots."""
     monkeypatch.setattr(opening, "BALLOTS_AT_ONCE", 0)
     with monkeypatch.context() as patch:
-        patch.setattr(reading, "read_runs", id)  # Which yields nothing, as if it were slow.
+        patch.setattr(reading._Reader, "_begin", lambda *_: None)
         return sit_down(contest)
 
 

@@ -1,9 +1,11 @@
 """What the complaint filter found in a run, each thing with the findings that reported it."""
 
 import functools
+import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from workbench.audit import claims
 from workbench.audit.complaints import Complaint
@@ -24,26 +26,38 @@ _TOLD_AS = {
 }
 
 
+class _Said(NamedTuple):
+    address: str
+    captures: tuple[str, ...]
+    text: str
+
+
 class Reporters:
     """The whole contest's findings. Each is read once for a thing, however many runs show that."""
 
-    def __init__(self, findings: Sequence[Finding]) -> None:
+    def __init__(self, findings: Iterable[Finding]) -> None:
         self._findings = findings
-        self._text = functools.cache(lambda at: plain(" ".join(claims.statement(findings[at]))))
         self._anywhere: dict[tuple[str, str], list[int]] = {}
-        self._of_run = defaultdict(list)
-        for at, finding in enumerate(findings):
-            self._of_run[finding.run].append(at)
+        self._of_run: dict[str, list[int]] = defaultdict(list)
+
+    @functools.cached_property
+    def _said(self) -> list[_Said]:
+        said: list[_Said] = []
+        for finding in self._findings:
+            self._of_run[finding.run].append(len(said))
+            said.append(_Said(finding.address, finding.captures, plain(" ".join(claims.statement(finding)))))
+        return said
 
     def of(self, complaint: Complaint, run: str, captures: set[str]) -> tuple[str, ...]:
         """`captures` are those of the run that show it."""
-        findings, key = self._findings, (complaint.code, complaint.token)
+        said, key = self._said, (complaint.code, complaint.token)
         code, token = complaint.code, plain(complaint.token)
         if key not in self._anywhere:
-            self._anywhere[key] = [at for at in range(len(findings)) if _reports(self._text(at), code, token, False)]
-        citing = (at for at in self._of_run[run] if not captures.isdisjoint(findings[at].captures))
-        here = (at for at in citing if _reports(self._text(at), code, token, True))
-        return tuple(findings[at].address for at in sorted({*self._anywhere[key][:_MOST_NAMED], *here})[:_MOST_NAMED])
+            anywhere = (at for at, each in enumerate(said) if _reports(each.text, code, token, False))
+            self._anywhere[key] = [*itertools.islice(anywhere, _MOST_NAMED)]
+        citing = (at for at in self._of_run[run] if not captures.isdisjoint(said[at].captures))
+        here = (at for at in citing if _reports(said[at].text, code, token, True))
+        return tuple(said[at].address for at in sorted({*self._anywhere[key], *here})[:_MOST_NAMED])
 
 
 def screen_warnings(run: Run, survey: Survey, reporters: Reporters) -> Iterator[AuditWarning]:

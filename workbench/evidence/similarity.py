@@ -32,13 +32,16 @@ def _stem(word: str) -> str:
 class Index:
     def __init__(self, texts: Sequence[str], commonest: int | None = None) -> None:
         """A word that more than `commonest` of the texts use matches nothing."""
-        found = [terms(text) for text in texts]
         self._holders: dict[str, list[int]] = defaultdict(list)
-        for place, own in enumerate(found):
-            for term in own:
+        for place, text in enumerate(texts):
+            for term in terms(text):
                 self._holders[term].append(place)
         self._weights = {term: math.log(1 + len(texts) / len(places)) ** 2 for term, places in self._holders.items()}
-        self._lengths = [math.sqrt(sum(self._weights[term] for term in own)) for own in found]
+        squares = [0.0] * len(texts)
+        for term, places in sorted(self._holders.items()):  # Sorted, so that equal texts come to equal sums.
+            for place in places:
+                squares[place] += self._weights[term]
+        self._lengths = [*map(math.sqrt, squares)]
         self._holders = {term: at for term, at in self._holders.items() if len(at) <= (commonest or len(texts))}
 
     def scores(self, text: str) -> dict[int, float]:

@@ -44,7 +44,7 @@ def write(truth: Truth, file: Path) -> Iterator[Progress]:
         today=date.today(),
         review=review,
         reviewers=sorted({label.event.reviewer for label in labels}),
-        scores=score(sheet_of(review, truth.identities, likely_twins(review.as_read))),
+        scores=score(sheet_of(review, truth.identities, likely_twins(review.as_read.items()))),
         sealed=truth.sealed,
         left_out={reason: count for reason, count in truth.unsettled().items() if reason != "unsure"},
         anchors=anchors,

@@ -1,7 +1,6 @@
 """Audits a contest, a run at a time."""
 
 import contextlib
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -31,9 +30,7 @@ def audit(order: Order, runs: Sequence[Run] = ()) -> Iterator[RunAudit]:
     surveys = Surveys(order.layout.root, sorted(identity_names(identities.values())) if len(sources) > 1 else None)
     starts = {each.run: [each] for each in conduct.start_states(order.layout.runs, identities)}
     source = Source(Path(order.source)) if order.source else None
-    reporters, own = Reporters(order.findings), defaultdict(list)
-    for finding in (each for each in order.findings if each.log):
-        own[finding.run].append(finding)
+    reporters = Reporters(order.findings())
     for name in order.runs:
         run = read.get(name) or read_run(sources[name])
         survey, index = surveys.of(run)
@@ -41,7 +38,7 @@ def audit(order: Order, runs: Sequence[Run] = ()) -> Iterator[RunAudit]:
         run = replace(run, captures=tuple(damaged.get(each.id, each) for each in run.captures))
         stops = conduct.Stops(run, survey.headings)
         warnings = (
-            *finding_warnings(Evidence(run), own[name], source),
+            *finding_warnings(Evidence(run), [each for each in order.findings(name) if each.log], source),
             *starts.get(name, ()),
             *conduct.coverage(run, stops, order.rules.stops),
             *conduct.budget(run, order.rules.budget_minutes),

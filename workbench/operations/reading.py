@@ -9,11 +9,13 @@ from workbench.evidence.models import Contest, Run, RunSource
 from workbench.evidence.runs import examine, read_run
 
 
-def read_runs(path: Path) -> Iterator[Contest | Run]:
-    """The contest without its runs, and then each of them."""
-    layout = locate(path)
-    yield read_contest(layout, [])
-    yield from map(read_run, layout.runs)
+def read_without_runs(path: Path) -> Contest:
+    """A job of its own, since long ballots would leave the process large for as long as the runs take."""
+    return read_contest(locate(path), [])
+
+
+def read_runs(sources: Sequence[RunSource]) -> Iterator[Run]:
+    yield from map(read_run, sources)
 
 
 def check_runs(sources: Sequence[RunSource]) -> Iterator[Run]:

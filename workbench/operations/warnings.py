@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from workbench.audit.warning import HEADLINES, AuditWarning, listed
@@ -25,10 +25,15 @@ class Order(Struct, frozen=True):
     layout: Layout
     rules: Rules
     runs: tuple[str, ...]
-    findings: tuple[Finding, ...]  # Of every run, as corrected.
+    packed: dict[str, bytes]  # Each run's findings, as corrected. Unpacked all at once, they would double a job's size.
     stops: tuple[str, ...]  # The columns of the grid.
     source: str
     transcribed: tuple[Run, ...]  # The runs that have a transcript, which is in the store and not in their folder.
+
+    def findings(self, *runs: str) -> Iterator[Finding]:
+        """Of these runs, or else of all."""
+        for run in runs or self.packed:
+            yield from msgpack.decode(self.packed[run], type=list[Finding])
 
 
 class RunAudit(Struct, frozen=True):
@@ -40,7 +45,7 @@ class RunAudit(Struct, frozen=True):
 
 def order_for(review: Review, runs: Sequence[str], source: Path | None) -> Order:
     contest = review.contest
-    findings = tuple(item.finding for item in review.items.values())
+    findings = {run: msgpack.encode([item.finding for item in review.items_of(run)]) for run in review.runs}
     stops = contest.rules.stops or _usual_screens(review)
     transcribed = tuple(review.runs[run] for run in runs if review.ledger.current("transcript", review.run_keys[run]))
     return Order(contest.layout, contest.rules, tuple(runs), findings, stops, str(source or ""), transcribed)
@@ -49,14 +54,14 @@ def order_for(review: Review, runs: Sequence[str], source: Path | None) -> Order
 def audit_in_job(order: Order, keys: Sequence[str]) -> Iterator[RunAudit | Twins]:
     """The window names this and not `audit`, so that the rules are imported only in the job's process.
 
-    Given the findings' keys, it also looks for twins once the first run is done. That saves a second copy of them all.
+    Given the findings' keys, it also looks for twins once the first run is done. That saves a process.
     """
     from workbench.operations.auditing import audit
 
     audits = audit(order)
     yield from itertools.islice(audits, 1)
     if keys:
-        yield likely_twins(dict(zip(keys, order.findings, strict=True)))
+        yield likely_twins(zip(keys, order.findings(), strict=True))
     yield from audits
 
 

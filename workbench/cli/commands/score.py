@@ -29,7 +29,7 @@ def command(path: Path, unblind: bool, db: str | None, as_json: bool) -> None:
     with opened(path, db) as desk:
         review = desk.review
         identities = scoring.identities_of(review) if unblind else {}
-        scores = score(sheet_of(review, identities, likely_twins(review.as_read)))
+        scores = score(sheet_of(review, identities, likely_twins(review.as_read.items())))
         if identities:
             scoring.unblind(desk)
         elif unblind:

@@ -3,10 +3,8 @@
 from collections import defaultdict
 from pathlib import Path
 
-from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.base.packing import pack
 from workbench.evidence.models import Finding
 from workbench.operations.source import source_folder
 from workbench.operations.warnings import DISMISSAL, Entry, RunAudit, audit_in_job, entries_of, merged, order_for
@@ -71,7 +69,6 @@ class Auditor(QObject):
         order = order_for(review, self.pending, source_folder(review.contest))
         self.stops, self._findings, self._edits = order.stops, review.as_read, self._edits_in_force()
         self._job.cancel()
-        order = replace(order, findings=pack(order.findings, tuple[Finding, ...]))
         keys = tuple(review.items) if self._wants_twins and len(review.runs) > 1 else ()
         self._job = session.jobs.compute(audit_in_job, order, keys, progress=self._take)
 

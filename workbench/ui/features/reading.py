@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
 from workbench.evidence.models import Contest, Run
-from workbench.operations.reading import read_runs
+from workbench.operations.reading import read_runs, read_without_runs
 from workbench.review.review import Review
 from workbench.ui import pictures
 from workbench.ui.commands import Command
@@ -21,7 +21,7 @@ def install(workspace: Workspace) -> None:
 
 
 class _Reader(QObject):
-    _contest: Contest  # As far as it has come.
+    """What has not changed is kept as it was, so that a large contest is not held twice."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -32,23 +32,25 @@ class _Reader(QObject):
         session = self._session
         self._reading.cancel()
         session.busy.emit("Reading the contest…")
-        self._reading = session.jobs.compute(read_runs, session.path, progress=self._take, failed=session.give_up)
+        self._reading = session.jobs.compute(read_without_runs, session.path, done=self._begin, failed=session.give_up)
 
-    def _take(self, part: Contest | Run) -> None:
-        review = self._session.review
-        # What has not changed is not held twice. The run in sight is taken anew, so that its pictures are too.
-        if isinstance(part, Run):
-            same = part.id != self._session.selection.run.id and review.on_disk.get(part.id) == part
-            contest = replace(self._contest, runs=(*self._contest.runs, review.on_disk[part.id] if same else part))
-        else:
-            contest = replace(part, ballots=review.contest.ballots) if part.ballots == review.contest.ballots else part
-        self._contest = contest
-        self._session.busy.emit(f"Reading the runs: {len(contest.runs)} of {len(contest.layout.runs)}…")
-        if contest.complete:
-            self._join(contest)
-            del self._contest
-        elif not contest.runs and review.contest.ballots_to_come:
-            self._join(replace(contest, runs=tuple(review.on_disk.values())))
+    def _begin(self, contest: Contest) -> None:
+        session, sources = self._session, contest.layout.runs
+        runs: list[Run] = []
+        if contest.ballots == session.review.contest.ballots:
+            contest = replace(contest, ballots=session.review.contest.ballots)
+        if session.review.contest.ballots_to_come:
+            self._join(replace(contest, runs=tuple(session.review.on_disk.values())))
+
+        def take(run: Run) -> None:
+            # The run in sight is taken anew, so that its pictures are too.
+            same = run.id != session.selection.run.id and session.review.on_disk.get(run.id) == run
+            runs.append(session.review.on_disk[run.id] if same else run)
+            session.busy.emit(f"Reading the runs: {len(runs)} of {len(sources)}…")
+            if len(runs) == len(sources):
+                self._join(replace(contest, runs=tuple(runs)))
+
+        self._reading = session.jobs.compute(read_runs, sources, progress=take, failed=session.give_up)
 
     def _join(self, contest: Contest) -> None:
         session = self._session
