@@ -39,6 +39,16 @@ def test_votes_are_tied_to_their_findings_though_the_first_label_came_before_the
         assert not desk.review.find("run-1/F2").label.ruling.votes_shown
 
 
+def test_bugs_are_not_merged_while_some_of_their_findings_are_unread(early):
+    early.press("D")
+    assert not early.dialogs() and "still being read" in early.reads()
+
+
+def test_the_end_of_the_first_run_is_not_called_the_end_of_the_queue(early):
+    early.press("1", "1")
+    assert "Nothing to settle" not in early.reads() and "last one in the list" not in early.reads()
+
+
 @pytest.mark.parametrize("labelled_before", [False, True])
 def test_an_early_label_in_a_shared_database_joins_its_contest(contest, cli, monkeypatch, tmp_path, labelled_before):
     monkeypatch.setattr(opening, "AT_ONCE", 0)

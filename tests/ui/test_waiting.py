@@ -2,12 +2,14 @@
 
 import contextlib
 import sqlite3
+import threading
 
 import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 
-from tests.labels import exported
+from tests.labels import by_finding, exported
+from tests.ui.driving import go, panel_reads, remote
 from workbench.ui import waiting
 
 
@@ -54,3 +56,46 @@ def test_closing_waits_for_it(sit_down, contest, other_writer, cli):
     QTest.keyClick(trustee.window, Qt.Key.Key_2)
     trustee.wait(lambda: not trustee.window.isVisible())
     assert len(exported(cli, contest)) == 2
+
+
+def test_a_proof_that_comes_in_meanwhile_is_kept_after_it(sit_down, sample, cli):
+    trustee = sit_down(sample)
+    go(trustee, "run-2/F2")
+    trustee.press("R")
+    panel_reads(trustee, "Same as portfolio")
+    cli("label", sample, "run-1/F1", "real")
+    key, live, ended = trustee.selection.key, remote(trustee), threading.Event()
+    with contextlib.closing(sqlite3.connect(sample / "review.db")) as db:
+        db.execute("BEGIN IMMEDIATE")
+        trustee.page.commands.run("keep-proof")
+        live.do("", lambda *_: ended.set())
+        meanwhile(trustee, lambda: ended.wait(30), lambda: None, lambda: None, db.rollback)
+        trustee.page.commands.run("real")
+    trustee.wait(lambda: trustee.session.review.items[key].proofs or trustee.window.banner.isVisible())
+    written = [event.kind for event in trustee.session.review.ledger.events.values() if event.subject == key]
+    assert written == ["label", "proof"] and not trustee.window.banner.isVisible()
+
+
+def test_a_note_that_loses_the_keyboard_meanwhile_does_not_bring_back_the_old_verdict(
+    sit_down, contest, other_writer, cli
+):
+    trustee = sit_down(contest)
+    go(trustee, "run-2/F2")
+    trustee.press("N")
+    trustee.type("On second thoughts")
+    meanwhile(trustee, trustee.window.setFocus, other_writer.rollback)
+    trustee.page.verdict.buttons["not-a-bug"].click()
+    trustee.settle()
+    record = by_finding(cli, contest)["run-2/F2"]
+    assert (record["verdict"], record["note"]) == ("not-a-bug", "On second thoughts")
+    assert len(trustee.session.review.ledger.gestures) == 2 and not trustee.window.banner.isVisible()
+
+
+def test_a_command_that_gets_past_the_held_keys_writes_nothing(sit_down, contest, other_writer, cli):
+    """As one from the menu bar of macOS would."""
+    trustee = sit_down(contest)
+    finding = trustee.finding
+    meanwhile(trustee, lambda: trustee.page.commands.run("real"), other_writer.rollback)
+    trustee.press("2")
+    assert by_finding(cli, contest)[finding]["verdict"] == "not-a-bug"
+    assert "An earlier write was still waiting" in trustee.reads()

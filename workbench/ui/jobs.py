@@ -117,6 +117,10 @@ class Jobs(QObject):
             process.join()
         self._arrived.emit((job, None, None, True))
 
+    def in_turn(self, act: Callable[[], object]) -> None:
+        """Do it as if it were a job's result: after those that have arrived, and not during a pause."""
+        self._deliver((Job(), lambda _: act(), None, False))
+
     def _deliver(self, message: Message | None) -> None:
         self._inbox.extend([message] if message else ())
         if self._inbox and not self.is_paused:

@@ -89,6 +89,9 @@ class Bench(QObject):
 
     def amend(self) -> None:
         """On a finding that has its label, changed details are saved at once. Otherwise they wait for the verdict."""
+        if self._session.jobs.is_paused:  # The note has lost the keyboard during a write, which may change the label.
+            self._session.jobs.in_turn(self.amend)
+            return
         own = self.own_label
         if own and replace(self.details, note=self.details.note.strip()) != _details(own):
             self._save(own.verdict)
@@ -113,8 +116,9 @@ class Bench(QObject):
             desk.label(item.key, Ruling(verdict, **asdict(details), votes_shown=seen))
             self.drafts.pop(item.key, None)
             remark = ", unproven" if desk.review.items[item.key].basis == "unproven" else ""
+            last = " That was the last one in the list." if desk.review.contest.complete else " More are being read."
             with QSignalBlocker(self):  # The card is drawn once, when the write is announced.
-                ending = " That was the last one in the list." if advance and not self.walk.advance() else ""
+                ending = last if advance and not self.walk.advance() else ""
             self._session.said.emit(f"{item.finding.address}: {shown(verdict).lower()}{remark}. Saved.{ending}")
 
         self._session.attempt(label)

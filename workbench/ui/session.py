@@ -54,6 +54,9 @@ class Session(QObject):
 
     def attempt(self, change: Callable[[Desk], object]) -> bool:
         """Write through the desk, and tell the window how that went."""
+        if self.jobs.is_paused:  # Keys are held back then, but the menu bar of macOS is not.
+            self.failed.emit(WorkbenchError("An earlier write was still waiting, so this was not saved. Try again."))
+            return False
         try:
             change(self.desk)
         except (WorkbenchError, OSError) as error:

@@ -65,8 +65,9 @@ class Workspace(Stack):
         self._show_standing()
 
     def _show_standing(self) -> None:
-        left = self.session.review.sections.to_settle
-        standing = markup.strong(f"{left:,} to settle" if left else "Nothing to settle")
+        review = self.session.review
+        left, so_far = review.sections.to_settle, "" if review.contest.complete else " so far"
+        standing = markup.strong(f"{left:,} to settle{so_far}" if left or so_far else "Nothing to settle")
         self.standing.say(markup.dotted([standing, self._saved and markup.tinted("muted", self._saved)]))
 
     def add_page(self, title: str, make: Callable[[], QWidget]) -> int:

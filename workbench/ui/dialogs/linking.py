@@ -27,7 +27,7 @@ def same_family(workspace: Workspace) -> None:
 
 def _pick(workspace: Workspace, title: str, question: str, link: Callable[[Pen, Sequence[str]], list[Event]]) -> None:
     session, item = workspace.session, workspace.session.selection.item
-    if item is None:
+    if item is None or not session.whole():
         return
     review = session.review
     twins = workspace.bench.twins.get(item.key, []) if link is Pen.same_bug else []

@@ -16,7 +16,7 @@ from workbench.evidence.models import Capture, Run
 from workbench.evidence.screen import Tree
 from workbench.operations.live import Live
 from workbench.replay.comparison import Comparison, View, compare, recorded_view
-from workbench.ui.jobs import Listener
+from workbench.ui.jobs import Jobs, Listener
 
 BACKUP_KEPT = "Your data’s backup is kept: `workbench devices` says how to put it back."
 SLOW_SECONDS = 3
@@ -33,9 +33,9 @@ class Line(QObject):
     kept_back = Signal(object)  # The error with which the user's data could not be given back.
     _arrived = Signal(object)
 
-    def __init__(self, name: str, app: str, earlier: "Line | None") -> None:
+    def __init__(self, jobs: Jobs, name: str, app: str, earlier: "Line | None") -> None:
         super().__init__()
-        self.name = name
+        self._jobs, self.name = jobs, name
         self.waiting = 0  # Work that has been sent and not answered.
         self._heard = time.monotonic()
         self._hushed = False
@@ -93,7 +93,7 @@ class Line(QObject):
     def _deliver(self, message: tuple[Listener, object]) -> None:
         self._heard = time.monotonic()
         if not self._hushed:
-            message[0](message[1])
+            self._jobs.in_turn(lambda: self._hushed or message[0](message[1]))
 
     def hush(self) -> None:
         """Stop the work, and hear no more of it."""

@@ -100,7 +100,7 @@ class Remote(QObject):
 
     def connect_device(self, name: str) -> None:
         self.disconnect_device()
-        self.line = Line(name, self.session.review.contest.rules.bundle_id, self._earlier)
+        self.line = Line(self.session.jobs, name, self.session.review.contest.rules.bundle_id, self._earlier)
         self.line.kept_back.connect(self.session.failed)
         self.line.seen.connect(self._see)
         self.line.lost.connect(self._lose)
