@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.review.proofs import Proof
 from workbench.ui.features.device import Feature
-from workbench.ui.kit.widgets import RichText
+from workbench.ui.kit.text import RichText
 from workbench.ui.live.section import ProofSection
 
 

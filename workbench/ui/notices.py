@@ -11,7 +11,9 @@ from PySide6.QtWidgets import QStatusBar
 from workbench.base.errors import WorkbenchError, explain
 from workbench.base.wording import counted
 from workbench.ui.kit import markup
-from workbench.ui.kit.widgets import Caption, IconButton, Panel, RichText, row, set_tip
+from workbench.ui.kit.controls import IconButton
+from workbench.ui.kit.layout import Panel, row
+from workbench.ui.kit.text import Caption, RichText, set_tip
 from workbench.ui.session import Session
 
 

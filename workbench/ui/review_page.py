@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from workbench.ui.commands import Command, Commands
-from workbench.ui.kit.widgets import IconButton, Stack, Tabs, column, frame, named, row
+from workbench.ui.kit.controls import IconButton, named
+from workbench.ui.kit.layout import Stack, Tabs, column, frame, row
 from workbench.ui.panels.capture import CapturePanel
 from workbench.ui.panels.card import Card
 from workbench.ui.panels.log import LogPanel

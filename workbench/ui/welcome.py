@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QLabel
 from workbench.base import paths
 from workbench.ui.commands import Commands
 from workbench.ui.kit import markup
-from workbench.ui.kit.widgets import Panel, RichText, button, column, row
+from workbench.ui.kit.controls import button
+from workbench.ui.kit.layout import Panel, column, row
+from workbench.ui.kit.text import RichText
 
 
 class Welcome(Panel):

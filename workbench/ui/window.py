@@ -18,8 +18,10 @@ from workbench.ui.commands import Command, Commands
 from workbench.ui.dialogs import commands as listings
 from workbench.ui.jobs import Job, Jobs
 from workbench.ui.kit import theme
+from workbench.ui.kit.controls import named
 from workbench.ui.kit.dialog import Dialog, choose_file
-from workbench.ui.kit.widgets import RichText, column, frame, named, row
+from workbench.ui.kit.layout import column, frame, row
+from workbench.ui.kit.text import RichText
 from workbench.ui.menus import Menus
 from workbench.ui.notices import Banner, StatusBar
 from workbench.ui.place import last_place

@@ -12,7 +12,9 @@ from workbench.operations.desk import Desk
 from workbench.ui import features
 from workbench.ui.commands import Commands
 from workbench.ui.kit import markup
-from workbench.ui.kit.widgets import RichText, Stack, frame, named, row
+from workbench.ui.kit.controls import named
+from workbench.ui.kit.layout import Stack, frame, row
+from workbench.ui.kit.text import RichText
 from workbench.ui.place import PlaceKeeper
 from workbench.ui.review_page import ReviewPage
 from workbench.ui.ruling import Bench

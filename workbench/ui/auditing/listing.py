@@ -8,8 +8,10 @@ from workbench.operations.warnings import Entry
 from workbench.ui.auditing.auditor import Auditor
 from workbench.ui.auditing.notes import Notes, go_to
 from workbench.ui.digging.tools import back_to_card
+from workbench.ui.kit.controls import Tool
+from workbench.ui.kit.layout import Panel, column, row
 from workbench.ui.kit.rows import RowList
-from workbench.ui.kit.widgets import Caption, Panel, Tool, column, draw_text, row
+from workbench.ui.kit.text import Caption, draw_text
 from workbench.ui.workspace import Workspace
 
 

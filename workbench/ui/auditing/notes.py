@@ -10,8 +10,9 @@ from workbench.ui.auditing.auditor import Auditor
 from workbench.ui.dialogs import add_finding
 from workbench.ui.digging.tools import back_to_card, show_element, use
 from workbench.ui.kit import markup
+from workbench.ui.kit.layout import Panel, column, frame
 from workbench.ui.kit.markup import dotted, link, paragraph, strong, tinted
-from workbench.ui.kit.widgets import Panel, RichText, column, frame
+from workbench.ui.kit.text import RichText
 from workbench.ui.workspace import Workspace
 
 MOST_SHOWN = 6

@@ -6,8 +6,9 @@ from workbench.evidence.models import Finding
 from workbench.operations.desk import Desk
 from workbench.review.statements import Spot
 from workbench.ui.kit import markup
+from workbench.ui.kit.controls import named
 from workbench.ui.kit.dialog import Dialog
-from workbench.ui.kit.widgets import RichText, named
+from workbench.ui.kit.text import RichText
 from workbench.ui.workspace import Workspace
 
 

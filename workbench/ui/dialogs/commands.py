@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.ui.commands import MENUS, Command, Commands, in_order
 from workbench.ui.kit import markup
-from workbench.ui.kit.dialog import Dialog, Picker, scrolling
-from workbench.ui.kit.widgets import RichText, draw_text, row
+from workbench.ui.kit.dialog import Dialog, Picker
+from workbench.ui.kit.layout import row, scrolling
+from workbench.ui.kit.text import RichText, draw_text
 
 
 def palette(parent: QWidget, tables: Sequence[Commands]) -> None:

@@ -12,8 +12,9 @@ from workbench.operations.desk import Desk
 from workbench.review.additions import correction_between
 from workbench.review.words import shown
 from workbench.ui.kit import markup
-from workbench.ui.kit.dialog import Choice, Dialog
-from workbench.ui.kit.widgets import RichText, named
+from workbench.ui.kit.controls import Choice, named
+from workbench.ui.kit.dialog import Dialog
+from workbench.ui.kit.text import RichText
 from workbench.ui.workspace import Workspace
 
 

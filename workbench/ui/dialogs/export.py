@@ -10,7 +10,8 @@ from workbench.base import settings
 from workbench.base.wording import counted
 from workbench.ui.kit import markup
 from workbench.ui.kit.dialog import Dialog, choose_file
-from workbench.ui.kit.widgets import RichText, column
+from workbench.ui.kit.layout import column
+from workbench.ui.kit.text import RichText
 from workbench.ui.session import Session
 from workbench.ui.workspace import Workspace
 

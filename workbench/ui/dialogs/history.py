@@ -11,8 +11,10 @@ from workbench.review.items import Item
 from workbench.review.ledger import PERMANENT, Ledger
 from workbench.review.statements import Ruling
 from workbench.ui.kit import markup
-from workbench.ui.kit.dialog import Dialog, scrolling, show_text
-from workbench.ui.kit.widgets import RichText, button
+from workbench.ui.kit.controls import button
+from workbench.ui.kit.dialog import Dialog, show_text
+from workbench.ui.kit.layout import scrolling
+from workbench.ui.kit.text import RichText
 from workbench.ui.session import Session
 
 SHOWN = 300

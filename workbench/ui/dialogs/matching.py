@@ -12,9 +12,11 @@ from workbench.operations import ballots
 from workbench.review.prose import Match, Paper
 from workbench.ui.dialogs.linking import pick_finding
 from workbench.ui.kit import markup
-from workbench.ui.kit.dialog import Dialog, scrolling
+from workbench.ui.kit.controls import button, named
+from workbench.ui.kit.dialog import Dialog
+from workbench.ui.kit.layout import column, frame, row, scrolling
 from workbench.ui.kit.rows import RowList, draw_entry
-from workbench.ui.kit.widgets import RichText, button, column, draw_text, frame, named, row
+from workbench.ui.kit.text import RichText, draw_text
 from workbench.ui.workspace import Workspace
 
 COLOURS = {"counted": "not_a_bug", "left out": "muted", "clear": "accent"}

@@ -14,10 +14,12 @@ from workbench.operations.digging import compare
 from workbench.ui import pictures
 from workbench.ui.jobs import Job
 from workbench.ui.kit import markup
+from workbench.ui.kit.controls import named
 from workbench.ui.kit.dialog import Dialog
+from workbench.ui.kit.layout import column, frame, row
 from workbench.ui.kit.rows import RowList
 from workbench.ui.kit.screen import PICKED, TOUCH, ScreenView
-from workbench.ui.kit.widgets import Caption, RichText, column, draw_text, frame, named, row
+from workbench.ui.kit.text import Caption, RichText, draw_text
 from workbench.ui.session import Session
 from workbench.ui.workspace import Workspace
 

@@ -10,8 +10,9 @@ from workbench.audit.following import Reading, follow
 from workbench.ui.digging.tools import show_element, show_pane
 from workbench.ui.jobs import Job
 from workbench.ui.kit import markup, theme
+from workbench.ui.kit.layout import Panel, column
 from workbench.ui.kit.rows import RowList
-from workbench.ui.kit.widgets import Caption, Panel, column, draw_text
+from workbench.ui.kit.text import Caption, draw_text
 from workbench.ui.workspace import Workspace
 
 

@@ -16,10 +16,11 @@ from workbench.ui.auditing.auditor import Auditor
 from workbench.ui.digging.tools import use
 from workbench.ui.jobs import Job
 from workbench.ui.kit import markup, theme
+from workbench.ui.kit.controls import button
 from workbench.ui.kit.dialog import Dialog
 from workbench.ui.kit.focus import ENTER
 from workbench.ui.kit.rows import Index
-from workbench.ui.kit.widgets import Caption, button
+from workbench.ui.kit.text import Caption
 from workbench.ui.workspace import Workspace
 
 KEPT = 150  # Thumbnails.

@@ -15,8 +15,9 @@ from workbench.ui.auditing.auditor import Auditor
 from workbench.ui.digging.tools import show_element, show_pane
 from workbench.ui.jobs import Job
 from workbench.ui.kit import theme
+from workbench.ui.kit.layout import Panel, column, row
 from workbench.ui.kit.rows import RowList
-from workbench.ui.kit.widgets import Caption, Panel, column, draw_text, row
+from workbench.ui.kit.text import Caption, draw_text
 from workbench.ui.workspace import Workspace
 
 MOST_OF_A_RUN = 50

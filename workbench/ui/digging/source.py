@@ -9,8 +9,10 @@ from workbench.operations.source import Excerpt, excerpt, source_folder
 from workbench.ui.digging.tools import back_to_card, show_pane
 from workbench.ui.jobs import Job
 from workbench.ui.kit import markup, theme
+from workbench.ui.kit.controls import named
 from workbench.ui.kit.focus import UP_DOWN, claim_key
-from workbench.ui.kit.widgets import Panel, RichText, column, named, row
+from workbench.ui.kit.layout import Panel, column, row
+from workbench.ui.kit.text import RichText
 from workbench.ui.workspace import Workspace
 
 _COLOURS = {"Keyword": "design", "String": "not_a_bug", "Number": "warning", "Comment": "muted", "Function": "accent"}

@@ -9,7 +9,7 @@ from workbench.ui.commands import Command
 from workbench.ui.dialogs import correct
 from workbench.ui.kit import markup
 from workbench.ui.kit.dialog import choose_file
-from workbench.ui.kit.widgets import RIGHT, RichText
+from workbench.ui.kit.text import RIGHT, RichText
 from workbench.ui.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 
 from workbench.ui.commands import Command
 from workbench.ui.digging.tools import use
-from workbench.ui.kit.widgets import Field, icon
+from workbench.ui.kit.controls import Field, icon
 from workbench.ui.workspace import Workspace
 
 _ACTIONS: dict[int, str] = {

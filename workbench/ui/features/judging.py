@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from workbench.review.items import Item
 from workbench.ui.commands import Command
-from workbench.ui.kit.widgets import RichText
+from workbench.ui.kit.text import RichText
 from workbench.ui.workspace import Workspace
 
 if TYPE_CHECKING:

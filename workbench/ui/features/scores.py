@@ -5,8 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.ui.commands import Command
+from workbench.ui.kit.controls import named
 from workbench.ui.kit.dialog import Dialog
-from workbench.ui.kit.widgets import RichText, named
+from workbench.ui.kit.text import RichText
 from workbench.ui.session import Session
 from workbench.ui.workspace import Workspace
 

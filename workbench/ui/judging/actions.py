@@ -20,9 +20,11 @@ from workbench.ui.judging import opinions
 from workbench.ui.judging.consent import ConsentDialog, Plan
 from workbench.ui.judging.running import Running
 from workbench.ui.kit import markup
+from workbench.ui.kit.controls import Tool, named
 from workbench.ui.kit.dialog import choose_file, show_text
+from workbench.ui.kit.layout import Panel, frame, row
 from workbench.ui.kit.markup import dotted, heading, link, literal, paragraph, strong, tinted
-from workbench.ui.kit.widgets import Panel, RichText, Tool, frame, named, row
+from workbench.ui.kit.text import RichText
 from workbench.ui.workspace import Workspace
 
 LINES_SHOWN = 300

@@ -22,10 +22,12 @@ from workbench.operations.judging import Offer, Terms, make_offer
 from workbench.operations.source import source_folder
 from workbench.ui.jobs import Job
 from workbench.ui.kit import markup
-from workbench.ui.kit.dialog import Dialog, scrolling
+from workbench.ui.kit.controls import Tool, named
+from workbench.ui.kit.dialog import Dialog
 from workbench.ui.kit.focus import ENTER
+from workbench.ui.kit.layout import Part, row, scrolling
 from workbench.ui.kit.markup import heading, link, literal, paragraph, strong, tinted
-from workbench.ui.kit.widgets import Part, RichText, Tool, named, row
+from workbench.ui.kit.text import RichText
 from workbench.ui.workspace import Workspace
 
 TYPING_MS = 350

@@ -14,10 +14,12 @@ from workbench.judging.advice import Logged, Opinion, consults, influence
 from workbench.operations.judging import decide, kinship
 from workbench.review.words import shown
 from workbench.ui.kit import markup, theme
-from workbench.ui.kit.dialog import Dialog, Picker, scrolling
+from workbench.ui.kit.controls import named
+from workbench.ui.kit.dialog import Dialog, Picker
+from workbench.ui.kit.layout import row, scrolling
 from workbench.ui.kit.markup import dotted, heading, literal, paragraph, tinted
 from workbench.ui.kit.rows import draw_entry
-from workbench.ui.kit.widgets import RichText, named, row
+from workbench.ui.kit.text import RichText
 from workbench.ui.workspace import Workspace
 
 

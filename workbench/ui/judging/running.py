@@ -11,9 +11,10 @@ from workbench.judging.purse import Sum
 from workbench.judging.runner import Outcome, Progress, perform
 from workbench.operations.judging import Offer
 from workbench.ui.kit import markup
+from workbench.ui.kit.controls import button
 from workbench.ui.kit.dialog import Dialog, show_text
 from workbench.ui.kit.markup import dotted, heading, link, literal, paragraph, tinted
-from workbench.ui.kit.widgets import RIGHT, RichText, button, set_tip
+from workbench.ui.kit.text import RIGHT, RichText, set_tip
 from workbench.ui.workspace import Workspace
 
 FAULTS_SHOWN = 100

@@ -1,16 +1,18 @@
 """What all dialogs share."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Generic, TypeVar, cast
 
-from PySide6.QtCore import QEvent, QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QRadioButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QScrollArea, QWidget
 
-from workbench.ui.kit.focus import UP_DOWN, claim_key
+from workbench.ui.kit.controls import named
+from workbench.ui.kit.focus import UP_DOWN
+from workbench.ui.kit.layout import Part, column, scrolling
 from workbench.ui.kit.rows import RowList
-from workbench.ui.kit.widgets import Caption, Part, RichText, column, frame, named, row
+from workbench.ui.kit.text import Caption, RichText
 
 T = TypeVar("T")
 SPARE = QSize(40, 60)  # Of the window, left around a dialog for its frame.
@@ -37,7 +39,7 @@ class Dialog(QDialog):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Its text can be read to the end wherever the focus is."""
-        if event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown) and (area := self.findChild(_Area)):
+        if event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown) and (area := self.findChild(QScrollArea)):
             area.keyPressEvent(event)
         else:
             super().keyPressEvent(event)
@@ -45,35 +47,6 @@ class Dialog(QDialog):
     def prefer(self, width: int, height: int) -> None:
         """Be so large, or as large as the window has room for."""
         self.resize(QSize(width, height).boundedTo(cast(QWidget, self.parentWidget()).window().size() - SPARE))
-
-
-class Choice(QWidget, Generic[T]):
-    """A row of radio buttons, one for each value."""
-
-    def __init__(self, words: Mapping[T, str], first: T, *lead: Part) -> None:
-        super().__init__()
-        self.buttons = {value: QRadioButton(text) for value, text in words.items()}
-        self.setLayout(row(*lead, *self.buttons.values(), None, spacing=14))
-        self.buttons[first].setChecked(True)
-
-    @property
-    def chosen(self) -> T:
-        return next(value for value, each in self.buttons.items() if each.isChecked())
-
-
-class _Area(QScrollArea):
-    def event(self, event: QEvent) -> bool:
-        return claim_key(event, *UP_DOWN) or super().event(event)
-
-
-def scrolling(*parts: Part) -> QScrollArea:
-    """A column on the panel's colour that scrolls when it is too long."""
-    area = named(_Area(widgetResizable=True), "Details")
-    area.setObjectName("text")
-    area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setWidget(frame("sheet", column(*parts, None, margins=(14, 10, 14, 14))))
-    return area
 
 
 def show_text(parent: QWidget, title: str, content: str) -> None:

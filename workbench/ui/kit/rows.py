@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from workbench.ui.kit import markup, theme
 from workbench.ui.kit.focus import ENTER, TABBED, UP_DOWN, claim_key
-from workbench.ui.kit.widgets import draw_text
+from workbench.ui.kit.text import draw_text
 
 T = TypeVar("T")
 Index = QModelIndex | QPersistentModelIndex

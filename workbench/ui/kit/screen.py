@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from workbench.evidence.models import Action
 from workbench.evidence.screen import Rect, Tree
 from workbench.ui.kit import theme
-from workbench.ui.kit.widgets import draw_text
+from workbench.ui.kit.text import draw_text
 
 MARGIN = 8
 # Marks lie on other people's screens, so their colours do not follow the theme.

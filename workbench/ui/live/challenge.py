@@ -11,8 +11,10 @@ from workbench.operations.desk import Desk
 from workbench.replay.checks import check_text, read_check
 from workbench.review.items import Item
 from workbench.ui.kit import markup
+from workbench.ui.kit.controls import button, named
 from workbench.ui.kit.dialog import Dialog, choose_file
-from workbench.ui.kit.widgets import Caption, RichText, button, named, row
+from workbench.ui.kit.layout import row
+from workbench.ui.kit.text import Caption, RichText
 from workbench.ui.workspace import Workspace
 
 CHECKS = "Checks (*.yaml *.yml *.json);;All files (*)"

@@ -15,8 +15,10 @@ from workbench.replay.checks import Check
 from workbench.replay.checks.script import Source
 from workbench.review.items import Item
 from workbench.ui.kit import markup, theme
+from workbench.ui.kit.controls import named
 from workbench.ui.kit.dialog import Dialog
-from workbench.ui.kit.widgets import RichText, column, frame, named
+from workbench.ui.kit.layout import column, frame
+from workbench.ui.kit.text import RichText
 from workbench.ui.live.meaning import MeaningChoice
 from workbench.ui.workspace import Workspace
 

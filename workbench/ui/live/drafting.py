@@ -14,8 +14,9 @@ from workbench.replay.checks.arithmetic import NUMBER
 from workbench.replay.checks.script import Expectation, Pick
 from workbench.review.items import Item
 from workbench.ui.kit import markup
+from workbench.ui.kit.controls import named
 from workbench.ui.kit.dialog import Dialog, Picker
-from workbench.ui.kit.widgets import RichText, draw_text, named
+from workbench.ui.kit.text import RichText, draw_text
 from workbench.ui.live.meaning import MeaningChoice
 from workbench.ui.live.remote import Remote
 from workbench.ui.live.replaying import Replayer

@@ -12,10 +12,12 @@ from workbench.evidence.trees import parse_tree
 from workbench.review.events import Event
 from workbench.review.proofs import Proof, Step
 from workbench.ui.kit import markup, theme
+from workbench.ui.kit.controls import named
 from workbench.ui.kit.dialog import Dialog
+from workbench.ui.kit.layout import column, row
 from workbench.ui.kit.rows import RowList, draw_entry
 from workbench.ui.kit.screen import ScreenView
-from workbench.ui.kit.widgets import RichText, column, named, row
+from workbench.ui.kit.text import RichText
 from workbench.ui.live.section import RESULTS, summary
 from workbench.ui.workspace import Workspace
 

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QWidget
 from workbench.replay.comparison import Result
 from workbench.ui.commands import Commands
 from workbench.ui.kit import theme
-from workbench.ui.kit.widgets import Caption, IconButton, Panel, RichText, Tool, button, column, frame, row, set_tip
+from workbench.ui.kit.controls import IconButton, Tool, button
+from workbench.ui.kit.layout import Panel, column, frame, row
+from workbench.ui.kit.text import Caption, RichText, set_tip
 from workbench.ui.live.view import LiveView
 from workbench.ui.selection import Selection
 

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.devices import Listed, Listing, list_devices
 from workbench.ui.kit import markup
+from workbench.ui.kit.controls import named
 from workbench.ui.kit.dialog import Dialog
 from workbench.ui.kit.rows import RowList
-from workbench.ui.kit.widgets import RichText, draw_text, named
+from workbench.ui.kit.text import RichText, draw_text
 from workbench.ui.workspace import Workspace
 
 

@@ -14,9 +14,11 @@ from workbench.review.events import Event
 from workbench.review.items import Item
 from workbench.review.proofs import Proof
 from workbench.ui.dialogs.history import local_time
+from workbench.ui.kit.controls import Tool, named
 from workbench.ui.kit.focus import bring_into_view
+from workbench.ui.kit.layout import column, row
 from workbench.ui.kit.markup import dotted, heading, link, literal, page, paragraph, strong, tinted, verdict
-from workbench.ui.kit.widgets import RichText, Tool, column, named, row
+from workbench.ui.kit.text import RichText
 from workbench.ui.session import Session
 
 # Each result's words and colour. Holding is neither good news nor bad, so it takes no verdict's colour.

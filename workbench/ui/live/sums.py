@@ -19,10 +19,12 @@ from workbench.replay.checks.script import Math, Pick
 from workbench.review.items import Item
 from workbench.ui import pictures
 from workbench.ui.kit import markup
+from workbench.ui.kit.controls import button, named
 from workbench.ui.kit.dialog import Dialog
+from workbench.ui.kit.layout import column, row
 from workbench.ui.kit.rows import RowList
 from workbench.ui.kit.screen import PICKED, TOUCH, ScreenView
-from workbench.ui.kit.widgets import RichText, button, column, draw_text, named, row
+from workbench.ui.kit.text import RichText, draw_text
 from workbench.ui.live.meaning import MeaningChoice
 from workbench.ui.live.section import RESULTS
 from workbench.ui.workspace import Workspace

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.evidence.models import Run
 from workbench.ui.kit import markup, theme
-from workbench.ui.kit.widgets import column
+from workbench.ui.kit.layout import column
 from workbench.ui.panels.lanes import Lane, Mark, places
 from workbench.ui.session import Session
 

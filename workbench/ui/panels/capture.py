@@ -11,7 +11,9 @@ from workbench.evidence.steps import actions_after
 from workbench.ui import pictures
 from workbench.ui.commands import Command, Commands
 from workbench.ui.kit import markup, theme
-from workbench.ui.kit.widgets import Caption, IconButton, Panel, RichText, Tool, column, frame, row, set_tip
+from workbench.ui.kit.controls import IconButton, Tool
+from workbench.ui.kit.layout import Panel, column, frame, row
+from workbench.ui.kit.text import Caption, RichText, set_tip
 from workbench.ui.panels.inspector import Inspector
 from workbench.ui.session import Session
 

@@ -14,10 +14,11 @@ from workbench.review.queue import minority_first
 from workbench.review.words import shown
 from workbench.ui.commands import Commands
 from workbench.ui.kit import markup
-from workbench.ui.kit.dialog import scrolling
+from workbench.ui.kit.controls import named
+from workbench.ui.kit.layout import Panel, column, scrolling
 from workbench.ui.kit.markup import dotted, heading, link, literal, paragraph, strong, tinted
+from workbench.ui.kit.text import RichText
 from workbench.ui.kit.theme import VERDICTS
-from workbench.ui.kit.widgets import Panel, RichText, column, named
 from workbench.ui.panels.prose import cited_names, prose
 from workbench.ui.ruling import Bench
 from workbench.ui.session import Session

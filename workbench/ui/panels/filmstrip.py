@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from workbench.evidence.models import Capture
 from workbench.ui import pictures
 from workbench.ui.kit import theme
-from workbench.ui.kit.widgets import draw_text, set_tip
+from workbench.ui.kit.text import draw_text, set_tip
 from workbench.ui.session import Session
 
 SLOT, PICTURE, KEPT = 76, 54, 200

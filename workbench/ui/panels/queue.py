@@ -15,8 +15,10 @@ from workbench.review.items import Item
 from workbench.review.queue import GROUPS
 from workbench.review.words import shown
 from workbench.ui.kit import theme
+from workbench.ui.kit.controls import Field, IconButton, named
+from workbench.ui.kit.layout import Panel, column, frame, row
 from workbench.ui.kit.rows import RowList, draw_entry
-from workbench.ui.kit.widgets import Caption, Field, IconButton, Panel, column, draw_text, frame, named, row
+from workbench.ui.kit.text import Caption, draw_text
 from workbench.ui.ruling import Bench
 from workbench.ui.session import Session
 

@@ -6,7 +6,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from workbench.ui.commands import Command, Commands
-from workbench.ui.kit.widgets import Caption, IconButton, Panel, column, frame, row
+from workbench.ui.kit.controls import IconButton
+from workbench.ui.kit.layout import Panel, column, frame, row
+from workbench.ui.kit.text import Caption
 from workbench.ui.panels.filmstrip import Filmstrip
 from workbench.ui.panels.lanes import Lane, action_marks, finding_marks
 from workbench.ui.session import Session

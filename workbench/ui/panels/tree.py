@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QBoxLayout
 from workbench.evidence.screen import Node, Tree
 from workbench.ui.commands import Command, Commands
 from workbench.ui.kit import markup
-from workbench.ui.kit.dialog import scrolling
+from workbench.ui.kit.controls import Field, IconButton, named
+from workbench.ui.kit.layout import Panel, column, frame, row, scrolling
 from workbench.ui.kit.rows import RowList
-from workbench.ui.kit.widgets import Field, IconButton, Panel, RichText, column, draw_text, frame, named, row
+from workbench.ui.kit.text import RichText, draw_text
 from workbench.ui.session import Session
 
 INDENT, DEEPEST = 12, 9

@@ -13,7 +13,9 @@ from workbench.review.statements import Reason, Severity
 from workbench.review.words import shown
 from workbench.ui.commands import Command, Commands
 from workbench.ui.kit import markup, theme
-from workbench.ui.kit.widgets import Field, Panel, RichText, Tool, button, column, named, row, set_tip
+from workbench.ui.kit.controls import Field, Tool, button, named
+from workbench.ui.kit.layout import Panel, column, row
+from workbench.ui.kit.text import RichText, set_tip
 from workbench.ui.ruling import Bench
 from workbench.ui.session import Session
 

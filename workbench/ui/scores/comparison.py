@@ -10,7 +10,9 @@ from workbench.base.prices import dollars
 from workbench.scoring import wording
 from workbench.scoring.comparison import Attempt, Comparison, Gap, Side
 from workbench.ui.kit import markup
-from workbench.ui.kit.widgets import Caption, RichText, Tool, column, row
+from workbench.ui.kit.controls import Tool
+from workbench.ui.kit.layout import column, row
+from workbench.ui.kit.text import Caption, RichText
 from workbench.ui.scores.live import SECTION, LivePage, section
 from workbench.ui.scores.plot import Bar, Dot, Plot
 from workbench.ui.scores.table import Cell, Column, Table, count_cell

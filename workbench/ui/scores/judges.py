@@ -11,7 +11,7 @@ from workbench.scoring.figures import Share
 from workbench.scoring.grades import Grade
 from workbench.scoring.panel import Panel, panel
 from workbench.ui.kit import markup
-from workbench.ui.kit.widgets import column, row
+from workbench.ui.kit.layout import column, row
 from workbench.ui.scores.live import SECTION, LivePage, Switch, legend, section
 from workbench.ui.scores.plot import Bar, Dot, Plot
 from workbench.ui.scores.table import Cell, Column, Table, count_cell

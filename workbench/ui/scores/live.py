@@ -18,9 +18,11 @@ from workbench.review.words import shown
 from workbench.scoring.sheet import sheet_of
 from workbench.ui.jobs import Job
 from workbench.ui.kit import markup, theme
-from workbench.ui.kit.dialog import Picker, scrolling
+from workbench.ui.kit.controls import Tool, button
+from workbench.ui.kit.dialog import Picker
+from workbench.ui.kit.layout import Part, column, frame, row, scrolling
 from workbench.ui.kit.rows import draw_entry
-from workbench.ui.kit.widgets import Part, RichText, Tool, button, column, frame, row
+from workbench.ui.kit.text import RichText
 from workbench.ui.scores.plot import Plot
 from workbench.ui.scores.table import MARGIN, Table
 from workbench.ui.workspace import Workspace

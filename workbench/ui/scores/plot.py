@@ -10,7 +10,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.ui.kit import markup, theme
-from workbench.ui.kit.widgets import column
+from workbench.ui.kit.layout import column
 from workbench.ui.scores.table import HEAD, ROW
 
 END = 22  # Room for half of the last tick's text, without which it is not drawn.

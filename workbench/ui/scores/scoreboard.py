@@ -15,7 +15,7 @@ from workbench.scoring.comparison import Comparison
 from workbench.scoring.figures import Count, grouped
 from workbench.scoring.scores import Standings
 from workbench.ui.kit import markup
-from workbench.ui.kit.widgets import column
+from workbench.ui.kit.layout import column
 from workbench.ui.scores.comparison import ComparisonSection
 from workbench.ui.scores.live import SECTION, LivePage, Switch, legend, section
 from workbench.ui.scores.plot import Bar, Dot, Plot, round_ticks

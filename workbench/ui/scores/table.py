@@ -12,7 +12,7 @@ from workbench.scoring.figures import Count
 from workbench.ui.kit import markup, theme
 from workbench.ui.kit.focus import ENTER, bring_into_view
 from workbench.ui.kit.rows import Index
-from workbench.ui.kit.widgets import draw_text
+from workbench.ui.kit.text import draw_text
 
 HEAD, ROW, MARGIN, LINE = 36, 40, 8, 14
 Role = Qt.ItemDataRole
