@@ -3,8 +3,10 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from tests.audit.hunts import finding, shop
+from tests.ui.driving import follow
 from workbench.ui.digging.comparing import Comparer
 from workbench.ui.digging.following import Follower
 from workbench.ui.digging.grids import Grid
@@ -114,3 +116,12 @@ def test_the_search_field_keeps_the_keyboard_as_its_results_come_and_go(trustee)
     trustee.press("Ctrl+F", "$", "1", "Backspace", "Backspace", "1", "0")
     assert trustee.window.focusWidget().text() == "10"
     assert not trustee.session.review.ledger.subjects("label")
+
+
+def test_the_source_can_be_copied(sit_down, tmp_path):
+    shop(tmp_path, finding(1, "cart.png is wrong, see `app/(shop)/gain.tsx:10`."))
+    trustee = sit_down(tmp_path)
+    follow(trustee.page.card, "app/(shop)/gain.tsx:10")
+    pane = opened(trustee, SourcePane)
+    trustee.press("F6", "Ctrl+A", "Ctrl+C")
+    assert QApplication.clipboard().text() == pane.code.toPlainText() != ""

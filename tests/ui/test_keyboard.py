@@ -221,3 +221,13 @@ def test_a_math_check_is_made_from_the_list_of_numbers(sit_down, sample):
     assert isinstance(QApplication.focusWidget(), QLineEdit)
     trustee.press("Return")
     assert proof(trustee).why == "a =b +c: The left side is 10,031.50 and the right is 10,031.50."
+
+
+def test_selected_text_is_copied_rather_than_the_tree(sit_down, contest):
+    trustee, clipboard = sit_down(contest), QApplication.clipboard()
+    trustee.press("F6", "Ctrl+C")
+    assert clipboard.text() == trustee.page.card.fields.selectedText()
+    trustee.press("L", "F6", "Ctrl+C")
+    assert "Buy in run-1" in clipboard.text()
+    trustee.press("Shift+Right", "Shift+Right", "Ctrl+C")
+    assert clipboard.text() == "##"

@@ -10,7 +10,7 @@ from workbench.ui.digging.tools import back_to_card, show_pane
 from workbench.ui.jobs import Job
 from workbench.ui.kit import markup, theme
 from workbench.ui.kit.controls import named
-from workbench.ui.kit.focus import UP_DOWN, claim_key
+from workbench.ui.kit.focus import UP_DOWN, claim_copy, claim_key
 from workbench.ui.kit.layout import Panel, column, row
 from workbench.ui.kit.text import RichText
 from workbench.ui.workspace import Workspace
@@ -20,7 +20,8 @@ _COLOURS = {"Keyword": "design", "String": "not_a_bug", "Number": "warning", "Co
 
 class _Code(QTextEdit):
     def event(self, event: QEvent) -> bool:
-        return claim_key(event, *UP_DOWN) or super().event(event)
+        copies = self.textCursor().hasSelection() and claim_copy(event)
+        return copies or claim_key(event, *UP_DOWN) or super().event(event)
 
 
 class SourcePane(Panel):

@@ -1,7 +1,7 @@
 """Which widget has the keyboard, which keys it keeps, and keeping it in sight."""
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -16,6 +16,12 @@ def claim_key(event: QEvent, *keys: Qt.Key) -> bool:
     if claimed:
         event.accept()
     return claimed
+
+
+def claim_copy(event: QEvent) -> bool:
+    """For read-only text with a selection. Qt keeps Ctrl+C from the commands only for text that can be edited."""
+    copies = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy)
+    return copies and claim_key(event, Qt.Key.Key_C)
 
 
 def bring_into_view(widget: QWidget, part: QRect) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFocusEvent, QPainter, QPaintEvent, QTextDocument
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from workbench.ui.kit import markup, theme
-from workbench.ui.kit.focus import ENTER, TABBED, bring_into_view, claim_key
+from workbench.ui.kit.focus import ENTER, TABBED, bring_into_view, claim_copy, claim_key
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -81,7 +81,7 @@ class RichText(QLabel):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if "<a href" in self._content else Qt.FocusPolicy.ClickFocus)
 
     def event(self, event: QEvent) -> bool:
-        return (self.hasSelectedText() and claim_key(event, *ENTER)) or super().event(event)
+        return (self.hasSelectedText() and (claim_key(event, *ENTER) or claim_copy(event))) or super().event(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         """Qt would first stop at the text as a whole, with nothing to show for it."""

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 from workbench.audit.citations import Citation, citations
 from workbench.evidence.models import Log, Mention
 from workbench.ui.kit import theme
-from workbench.ui.kit.focus import ARROWS, UP_DOWN, claim_key
+from workbench.ui.kit.focus import ARROWS, UP_DOWN, claim_copy, claim_key
 from workbench.ui.session import Session
 
 AT_A_TIME = 200_000  # Characters.
@@ -196,7 +196,8 @@ class LogPanel(QPlainTextEdit):
         """Once Tab has come here the arrows move and select. After a click, Left and Right still step."""
         if isinstance(event, QFocusEvent) and event.reason() != Qt.FocusReason.ActiveWindowFocusReason:
             self._claimed = UP_DOWN if event.reason() == Qt.FocusReason.MouseFocusReason else ARROWS
-        return claim_key(event, *self._claimed) or super().event(event)
+        copies = self.textCursor().hasSelection() and claim_copy(event)
+        return copies or claim_key(event, *self._claimed) or super().event(event)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
