@@ -4,7 +4,7 @@ import json
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QTextCursor
 from PySide6.QtTest import QTest
 
@@ -135,6 +135,16 @@ def test_play_runs_to_the_end(sit_down, run):
     trustee.wait(lambda: trustee.capture == "order")
     trustee.settle()
     assert "3 of 3" in trustee.reads(trustee.page.timeline)
+
+
+def test_play_stops_behind_a_dialog_so_that_a_new_finding_cites_what_it_said(sit_down, run):
+    trustee = sit_down(run)
+    trustee.press("P", "A")
+    said = trustee.reads(trustee.dialog())
+    trustee.wait(lambda: not trustee.page.timeline.findChild(QTimer).isActive())
+    trustee.type("The clock is wrong")
+    trustee.press("Return")
+    assert f"It will cite {trustee.selection.item.finding.captures[0]} " in said
 
 
 def test_altered_and_missing_files_are_plain_to_see(sit_down, run):

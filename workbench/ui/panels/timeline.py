@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.ui.commands import Command, Commands
 from workbench.ui.kit.controls import IconButton
@@ -96,5 +96,8 @@ class Timeline(Panel):
         self._button.show_icon("pause" if playing else "play")
 
     def _advance(self) -> None:
+        if QApplication.activeModalWidget():  # A dialog is about the capture that it was opened on.
+            self._play(False)
+            return
         self._selection.step(1)
         self._play(not self._at_end())
