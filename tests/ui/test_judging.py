@@ -104,3 +104,11 @@ def test_a_blind_copy_is_made_from_the_window(sit_down, contest, tmp_path):
     trustee.choose_file(tmp_path / "handed")
     trustee.wait(lambda: "Copied 2 runs" in trustee.reads())
     assert (tmp_path / "handed" / "run-2" / "log.md").exists()
+
+
+def test_quitting_lets_the_blind_copy_finish(sit_down, contest, tmp_path):
+    trustee = sit_down(contest)
+    trustee.commands.run("blind")
+    trustee.choose_file(tmp_path / "handed")
+    trustee.press("Ctrl+Q")
+    assert (tmp_path / "handed" / "run-2" / "log.md").exists()

@@ -100,6 +100,14 @@ def test_a_transcript_gives_a_run_its_order_actions_and_findings(sit_down, bare_
     assert (trustee.finding, trustee.capture) == ("night/F1", "order")
 
 
+def test_quitting_lets_a_transcript_be_attached(sit_down, bare_run):
+    trustee = sit_down(bare_run)
+    trustee.commands.run("attach")
+    trustee.choose_file(bare_run.parent / "session.jsonl")
+    trustee.press("Ctrl+Q")
+    assert sit_down(bare_run).selection.run.actions
+
+
 def test_labels_on_a_transcripts_findings_outlast_the_file(bare_run, cli):
     cli("attach", bare_run, bare_run.parent / "session.jsonl")
     cli("label", bare_run, "F1", "real")

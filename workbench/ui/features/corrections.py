@@ -69,8 +69,7 @@ def _attach(workspace: Workspace) -> None:
         session.attempt(lambda desk: session.said.emit(transcripts.attach(desk, run.id, transcript)))
 
     def read(file: Path) -> None:
-        session.said.emit(f"Reading {file.name}…")
-        session.jobs.compute(transcripts.read, file, run.captures, done=keep)
+        session.long_job(f"Reading {file.name}…", transcripts.read, file, run.captures, done=keep)
 
     choose_file(workspace, f"The transcript of {run.id}", read, "Transcripts (*.jsonl);;All files (*)")
 

@@ -180,8 +180,7 @@ class Actions:
                     self._workspace, title, markup.page(paragraph(line, "spaced") for line in lines[:LINES_SHOWN])
                 )
 
-            session.said.emit("Making the blind copy…")
-            session.jobs.compute(judging.blind, session.review.contest, dest, done=tell)
+            session.long_job("Making the blind copy…", judging.blind, session.review.contest, dest, done=tell)
 
         beside = root.parent if session.desk.travels else Path.home()
         if session.whole():
