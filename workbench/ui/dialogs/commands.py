@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from markupsafe import Markup
-from PySide6.QtCore import QRect, Qt, QTimer
+from PySide6.QtCore import QRect, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -11,7 +11,7 @@ from workbench.ui.commands import MENUS, Command, Commands, in_order
 from workbench.ui.kit import markup
 from workbench.ui.kit.dialog import Dialog, Picker
 from workbench.ui.kit.layout import row, scrolling
-from workbench.ui.kit.text import RichText, draw_text
+from workbench.ui.kit.text import LongText, RichText, draw_text
 
 
 def palette(parent: QWidget, tables: Sequence[Commands]) -> None:
@@ -41,9 +41,7 @@ def keys(parent: QWidget, tables: Sequence[Commands]) -> None:
         return rows and markup.heading(menu) + Markup('<table cellspacing="1">{}</table>').format(rows)
 
     columns = (("Finding", "Tools"), ("Go", "View"), ("Device", "Edit", "File", "Help"))
-    texts = [RichText(markup.page(map(section, menus))) for menus in columns]
-    for text in texts:
-        text.setAlignment(Qt.AlignmentFlag.AlignTop)
+    texts = [LongText(markup.page(map(section, menus))) for menus in columns]
     about = "No key fires while you type. Enter or Esc leaves a text field. Tab reaches every link and control."
     dialog = Dialog(parent, "Keys", scrolling(row(*texts, spacing=16)), RichText(markup.tinted("muted", about)))
     dialog.prefer(1240, 720)

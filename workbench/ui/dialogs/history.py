@@ -1,5 +1,6 @@
 """What has been said, by whom and when. Nothing is ever removed from it."""
 
+import functools
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
@@ -25,8 +26,9 @@ def local_time(event: Event) -> str:
 
 
 def _entries(ledger: Ledger, events: Iterable[Event]) -> Iterator[Markup]:
+    current = functools.cache(ledger.current)
     for event in events:
-        replaced = event.data != "null" and event not in ledger.current(event.kind, event.subject)
+        replaced = event.data != "null" and event not in current(event.kind, event.subject)
         state = "undone" if event.id in ledger.undone else "replaced" if replaced else ""
         yield markup.paragraph(markup.dotted([local_time(event), event.reviewer, state]), "spaced muted small")
         if event.kind == "label" and event.data != "null":

@@ -12,7 +12,7 @@ from workbench.ui.kit.controls import named
 from workbench.ui.kit.focus import UP_DOWN
 from workbench.ui.kit.layout import Part, column, scrolling
 from workbench.ui.kit.rows import RowList
-from workbench.ui.kit.text import Caption, RichText
+from workbench.ui.kit.text import Caption, LongText, RichText
 
 T = TypeVar("T")
 SPARE = QSize(40, 60)  # Of the window, left around a dialog for its frame.
@@ -50,7 +50,7 @@ class Dialog(QDialog):
 
 
 def show_text(parent: QWidget, title: str, content: str) -> None:
-    dialog = Dialog(parent, title, scrolling(text := RichText(content)))
+    dialog = Dialog(parent, title, scrolling(text := LongText(content)))
     dialog.prefer(620, min(text.heightForWidth(540) + 140, 600))
     dialog.open()
 

@@ -111,3 +111,23 @@ class RichText(QLabel):
         if event.type() == QEvent.Type.StyleChange:
             self._draw()
         super().changeEvent(event)
+
+
+class LongText(RichText):
+    """Unchanging text in a scrolling area. Qt would lay it out dozens of times, to learn its size over and over."""
+
+    def __init__(self, content: str) -> None:
+        super().__init__(content)
+        self._heights: dict[int, int] = {}
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+
+    def heightForWidth(self, width: int) -> int:
+        if width not in self._heights:
+            self._heights[width] = super().heightForWidth(width)
+        return self._heights[width]
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, 1)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
