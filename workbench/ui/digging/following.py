@@ -40,7 +40,7 @@ class Follower(Panel):
         self.plot.setMouseEnabled(x=True, y=False)
         self.plot.hideButtons()
         self.plot.getPlotItem().layout.setContentsMargins(0, 8, 0, 0)  # For the upper half of the top tick's text.
-        tip = lambda x, y, data: f"<qt>{markup.literal(_describe(data))}</qt>"  # noqa: E731
+        tip = lambda x, y, data: markup.tip(_describe(data))  # noqa: E731
         self._line, self._cursor = pg.PlotCurveItem(antialias=True), pg.InfiniteLine()
         self.dots = pg.ScatterPlotItem(pen=None, size=9, hoverable=True, hoverSize=13, tip=tip)
         self.plot.addItem(self._cursor, ignoreBounds=True)

@@ -49,7 +49,7 @@ class _Model(QAbstractTableModel):
         cell = self._grid.cells.get((index.row(), index.column()))
         text = f"{cell[0].id}: {cell[1].id}" if cell else "No capture"
         if role == Qt.ItemDataRole.ToolTipRole:
-            return f"<qt>{markup.literal(text)}</qt>"
+            return markup.tip(text)
         return text if role == Qt.ItemDataRole.AccessibleTextRole else None
 
 

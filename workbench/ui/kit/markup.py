@@ -22,6 +22,11 @@ def literal(text: str) -> Markup:
     return Markup("<br>").join(shortened(text, LONGEST).split("\n"))
 
 
+def tip(text: str) -> str:
+    """Tooltips render anything that looks like HTML, so they are given escaped HTML."""
+    return f"<qt>{literal(text)}</qt>" if text else ""
+
+
 def tinted(colour: str, text: str) -> Markup:
     """`colour` is a name from the theme."""
     return Markup('<span class="{}">{}</span>').format(colour, text)

@@ -37,7 +37,7 @@ class _Model(QAbstractListModel):
         if role not in (Qt.ItemDataRole.AccessibleTextRole, Qt.ItemDataRole.ToolTipRole):
             return None
         text = self._view.describe(self._view.rows[index.row()])
-        return f"<qt>{markup.literal(text)}</qt>" if role == Qt.ItemDataRole.ToolTipRole else text
+        return markup.tip(text) if role == Qt.ItemDataRole.ToolTipRole else text
 
 
 class RowList(QTableView, Generic[T]):

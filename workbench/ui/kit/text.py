@@ -15,8 +15,7 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def set_tip(widget: QWidget, text: str) -> None:
-    """Tooltips render anything that looks like HTML, so they are given escaped HTML."""
-    widget.setToolTip(f"<qt>{markup.literal(text)}</qt>" if text else "")
+    widget.setToolTip(markup.tip(text))
 
 
 def draw_text(painter: QPainter, box: QRect, text: str, colour: str, size: int = 13, *, strong: bool = False) -> int:

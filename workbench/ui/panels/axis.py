@@ -121,7 +121,7 @@ class Axis(QWidget):
 
     def _draw_lane(self, number: int, lane: Lane, marks: Sequence[Mark]) -> None:
         if number == len(self._dots):
-            tip = lambda x, y, data: f"<qt>{markup.literal(data.text)}</qt>"  # noqa: E731
+            tip = lambda x, y, data: markup.tip(data.text)  # noqa: E731
             self._dots.append(pg.ScatterPlotItem(pen=None, size=lane.size, symbol=lane.symbol, hoverable=True, tip=tip))
             self._dots[number].sigClicked.connect(self._clicked)
             self.plot.addItem(self._dots[number])

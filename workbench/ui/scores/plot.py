@@ -46,7 +46,7 @@ class Plot(QWidget):
         super().__init__()
         self.setFixedWidth(width)
         self._name = name
-        self.dots = pg.ScatterPlotItem(hoverable=True, tip=lambda x, y, data: f"<qt>{markup.literal(data.title)}</qt>")
+        self.dots = pg.ScatterPlotItem(hoverable=True, tip=lambda x, y, data: markup.tip(data.title))
         self.dots.sigClicked.connect(self._clicked)
         self._shown: tuple[int, Ticks, Sequence[Bar], Sequence[Dot]] | None = None
         QTimer.singleShot(50, self, lambda: self._canvas)  # While the figures are being worked out.

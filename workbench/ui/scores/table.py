@@ -60,17 +60,13 @@ class _Model(QAbstractTableModel):
             return None
         cell = self._table.cell(index.row(), index.column())
         text = "\n".join(filter(None, (cell.text, cell.below, cell.tip)))
-        return text if role == Role.AccessibleTextRole else _tip(text if cell.tip or not index.column() else "")
+        return text if role == Role.AccessibleTextRole else markup.tip(text if cell.tip or not index.column() else "")
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> str | None:
         if orientation != Qt.Orientation.Horizontal or role not in (Role.DisplayRole, Role.ToolTipRole):
             return None
         column = self._table.columns[section]
-        return column.heading if role == Role.DisplayRole else _tip(column.tip or column.title)
-
-
-def _tip(text: str) -> str | None:
-    return f"<qt>{markup.literal(text)}</qt>" if text else None
+        return column.heading if role == Role.DisplayRole else markup.tip(column.tip or column.title)
 
 
 class _Heading(QHeaderView):
