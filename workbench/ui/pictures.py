@@ -6,11 +6,15 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
 
 from workbench.base.errors import WorkbenchError, explain
 from workbench.evidence.images import read_image
 from workbench.evidence.screen import Tree
 from workbench.evidence.trees import read_tree
+from workbench.ui.jobs import Job, Jobs
+
+THUMBNAILS_KEPT = 200
 
 
 class Shown(NamedTuple):
@@ -48,8 +52,34 @@ def load(folder: str, image_name: str | None, tree_name: str | None) -> Shown:
     return Shown(image, tree, image_fault, tree_fault)
 
 
-def thumbnail(file: Path, height: int) -> QImage | None:
+def _thumbnail(file: Path, height: int) -> QImage | None:
     try:
         return decode_image(file).scaledToHeight(height, Qt.TransformationMode.SmoothTransformation)
     except (WorkbenchError, OSError):
         return None  # The cause is told when the capture itself is shown.
+
+
+class Thumbnails:
+    """For a widget that asks as it paints. They load one at a time, so that a fast scroll leaves no backlog."""
+
+    def __init__(self, jobs: Jobs, widget: QWidget, height: int) -> None:
+        self._jobs, self._widget, self._height = jobs, widget, height
+        self._kept: dict[Path, QImage | None] = {}
+        self._loading: Job | None = None
+
+    def get(self, file: Path) -> QImage | None:
+        if file not in self._kept and not self._loading:
+            height = round(self._height * self._widget.devicePixelRatioF())
+            self._loading = self._jobs.wait(lambda: _thumbnail(file, height), lambda image: self._keep(file, image))
+        return self._kept.get(file)
+
+    def _keep(self, file: Path, image: QImage | None) -> None:
+        self._kept[file], self._loading = image, None
+        if len(self._kept) > THUMBNAILS_KEPT:
+            del self._kept[next(iter(self._kept))]
+        self._widget.update()
+
+    def forget(self) -> None:
+        if self._loading:
+            self._loading.cancel()
+        self._kept, self._loading = {}, None

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QAbstractTableModel, QRect, QSize, Qt
-from PySide6.QtGui import QImage, QKeyEvent, QPainter
+from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from workbench.audit.evidence import screen_name
@@ -14,7 +14,6 @@ from workbench.operations.digging import same_screen
 from workbench.ui import pictures
 from workbench.ui.auditing.auditor import Auditor
 from workbench.ui.digging.tools import use
-from workbench.ui.jobs import Job
 from workbench.ui.kit import markup, theme
 from workbench.ui.kit.controls import button
 from workbench.ui.kit.dialog import Dialog
@@ -23,7 +22,6 @@ from workbench.ui.kit.rows import Index
 from workbench.ui.kit.text import Caption
 from workbench.ui.workspace import Workspace
 
-KEPT = 150  # Thumbnails.
 _HEADERS = """QHeaderView, QHeaderView::section, QTableCornerButton::section { border: none; background: palette(base) }
 QHeaderView::section { padding: 4px 8px }"""
 Cells = Mapping[tuple[int, int], tuple[Run, Capture]]
@@ -70,9 +68,8 @@ class Grid(QTableView):
     ) -> None:
         super().__init__(showGrid=False, cornerButtonEnabled=False)
         self.setTabKeyNavigation(False)
-        self.cells, self._jobs, self._height = cells, workspace.session.jobs, size.height() - 30
-        self._thumbnails: dict[Path, QImage | None] = {}
-        self._loading, self._busy = Job(), False
+        self.cells = cells
+        self.thumbnails = pictures.Thumbnails(workspace.session.jobs, self.viewport(), size.height() - 30)
         self.setAccessibleName("Captures")
         self.setModel(_Model(self, rows, columns))
         self.setItemDelegate(_Painter(self))
@@ -96,22 +93,6 @@ class Grid(QTableView):
         else:
             super().keyPressEvent(event)
 
-    def stop(self) -> None:
-        self._loading.cancel()
-
-    def _thumbnail(self, file: Path) -> QImage | None:
-        """One at a time, so that what has scrolled away is never waited for."""
-        if file not in self._thumbnails and not self._busy:
-            self._busy, height = True, round(self._height * self.devicePixelRatioF())
-            self._loading = self._jobs.wait(partial(pictures.thumbnail, file, height), partial(self._keep, file))
-        return self._thumbnails.get(file)
-
-    def _keep(self, file: Path, image: QImage | None) -> None:
-        self._thumbnails[file], self._busy = image, False
-        if len(self._thumbnails) > KEPT:
-            del self._thumbnails[next(iter(self._thumbnails))]
-        self.viewport().update()
-
     def paint_cell(self, painter: QPainter, box: QRect, index: Index) -> None:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         cell, current = self.cells.get((index.row(), index.column())), index == self.currentIndex()
@@ -127,7 +108,7 @@ class Grid(QTableView):
         (run, capture), room = cell, box.adjusted(8, 8, -8, -22)
         name = painter.fontMetrics().elidedText(capture.id, Qt.TextElideMode.ElideRight, room.width())
         painter.drawText(box.adjusted(0, box.height() - 22, 0, -3), Qt.AlignmentFlag.AlignCenter, name)
-        if capture.image and (image := self._thumbnail(Path(run.folder, capture.image))):
+        if capture.image and (image := self.thumbnails.get(Path(run.folder, capture.image))):
             place = QRect(room.topLeft(), image.size().scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio))
             place.moveCenter(room.center())
             painter.fillRect(place.adjusted(-1, -1, 1, 1), theme.colour("line"))
@@ -146,7 +127,7 @@ def _open(workspace: Workspace, title: str, about: str, grid: Grid) -> None:
 
     dialog.buttons.addButton(button("Compare with the capture in sight", compare), dialog.buttons.ButtonRole.ActionRole)
     dialog.accepted.connect(lambda: selection.go(*grid.place) if grid.place else None)
-    dialog.finished.connect(grid.stop)
+    dialog.finished.connect(grid.thumbnails.forget)
     grid.doubleClicked.connect(dialog.accept)
     dialog.prefer(grid.horizontalHeader().length() + 130, grid.verticalHeader().length() + 180)
     dialog.open()

@@ -1,10 +1,9 @@
 """The run's captures as small pictures. Only those in sight are ever decoded."""
 
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QRect, QRectF, Qt
-from PySide6.QtGui import QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.evidence.models import Capture
@@ -13,21 +12,21 @@ from workbench.ui.kit import theme
 from workbench.ui.kit.text import draw_text, set_tip
 from workbench.ui.session import Session
 
-SLOT, PICTURE, KEPT = 76, 54, 200
+SLOT, PICTURE = 76, 54
 
 
 class Filmstrip(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._selection = session, session.selection
+        self._selection = session.selection
         self._left = 0.0  # How far it is scrolled, in pixels.
-        self._pictures: dict[Path, QImage | None] = {}
-        self._wanted: Path | None = None
+        self._thumbnails = pictures.Thumbnails(session.jobs, self, PICTURE)
         self._followed: tuple[str, int] | None = None
         self.setFixedHeight(PICTURE + 24)
         self.setAccessibleName("Filmstrip")
         self._selection.settled.connect(self._follow)
-        session.reread.connect(self._pictures.clear)
+        session.reread.connect(self._thumbnails.forget)
+        session.reread.connect(self.update)
 
     def _follow(self) -> None:
         place = self._selection.run.id, self._selection.index
@@ -58,25 +57,6 @@ class Filmstrip(QWidget):
             set_tip(self, "\n".join(filter(None, (under[0].id, under[0].damage))) if under else "")
         return super().event(event)
 
-    def _picture(self, capture: Capture) -> QImage | None:
-        """Asks for one at a time, so that a fast scroll leaves no backlog."""
-        if not capture.image:
-            return None
-        file = Path(self._selection.run.folder, capture.image)
-        if file not in self._pictures and not self._wanted:
-            self._wanted = file
-            self._session.jobs.wait(
-                partial(pictures.thumbnail, file, round(PICTURE * self.devicePixelRatioF())), self._keep
-            )
-        return self._pictures.get(file)
-
-    def _keep(self, image: QImage | None) -> None:
-        if self._wanted:
-            self._pictures[self._wanted], self._wanted = image, None
-        if len(self._pictures) > KEPT:
-            del self._pictures[next(iter(self._pictures))]
-        self.update()
-
     def paintEvent(self, event: QPaintEvent) -> None:
         captures, item = self._selection.run.captures, self._selection.item
         with QPainter(self) as painter:
@@ -92,7 +72,7 @@ class Filmstrip(QWidget):
             painter.setPen(QPen(theme.colour("real" if damaged else "accent"), 1.5 if current else 1))
             painter.setBrush(theme.colour("selected") if current else theme.colour("real", 30))
             painter.drawRoundedRect(QRectF(slot).adjusted(2, 1, -2, -1), 6, 6)
-        image = self._picture(capture)
+        image = self._thumbnails.get(Path(self._selection.run.folder, capture.image)) if capture.image else None
         place = QRect(0, 0, 26, PICTURE)
         if image:
             place.setSize(image.size().scaled(SLOT - 10, PICTURE, Qt.AspectRatioMode.KeepAspectRatio))
