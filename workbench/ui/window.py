@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from workbench.base import paths, settings
 from workbench.evidence.layout import locate
@@ -19,9 +19,8 @@ from workbench.ui.dialogs import commands as listings
 from workbench.ui.jobs import Job, Jobs
 from workbench.ui.kit import theme
 from workbench.ui.kit.controls import named
-from workbench.ui.kit.dialog import Dialog, choose_file
+from workbench.ui.kit.dialog import ask_line, choose_file
 from workbench.ui.kit.layout import column, frame, row
-from workbench.ui.kit.text import RichText
 from workbench.ui.menus import Menus
 from workbench.ui.notices import Banner, StatusBar
 from workbench.ui.place import last_place
@@ -98,17 +97,13 @@ class Window(QMainWindow):
         )
 
     def _ask_name(self) -> None:
-        field = named(QLineEdit(reviewer_name()), "Name")
-        dialog = Dialog(self, "Reviewer", RichText("Your labels carry this name."), field, accept="Change")
-
-        def change() -> None:
-            settings.write("reviewer", field.text().strip())
+        def change(name: str) -> None:
+            settings.write("reviewer", name.strip())
             if self.workspace:
                 self.workspace.session.desk.reviewer = reviewer_name()
                 self.workspace.session.changed.emit()
 
-        dialog.accepted.connect(change)
-        dialog.open()
+        ask_line(self, "Reviewer", "Your labels carry this name.", change, accept="Change", text=reviewer_name())
 
     def open(self, path: Path) -> None:
         """What is on screen stays there until the new contest has been read."""

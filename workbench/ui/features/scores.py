@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
+from workbench.base.errors import WorkbenchError
 from workbench.ui.commands import Command
-from workbench.ui.kit.controls import named
-from workbench.ui.kit.dialog import Dialog
+from workbench.ui.kit.dialog import Dialog, ask_line
 from workbench.ui.kit.text import RichText
 from workbench.ui.session import Session
 from workbench.ui.workspace import Workspace
@@ -61,7 +61,6 @@ def install(workspace: Workspace) -> None:
 
 
 def _ask_to_unblind(workspace: Workspace) -> None:
-    from workbench.base.errors import WorkbenchError
     from workbench.operations import scoring
 
     session = workspace.session
@@ -83,9 +82,12 @@ def _ask_ticket(parent: QWidget, session: Session) -> None:
     from workbench.operations.scoring import set_ticket
 
     if item := session.selection.item:
-        field = named(QLineEdit(session.review.ledger.latest("ticket", item.key, str) or ""), "Ticket")
-        field.setPlaceholderText("Its id in your tracker, such as APP-123")
-        about = RichText("Bugs on one ticket are resampled together when two stacks are compared.")
-        dialog = Dialog(parent, f"Ticket of {item.finding.address}", about, field, accept="Save")
-        dialog.accepted.connect(lambda: session.attempt(lambda desk: set_ticket(desk, item, field.text())))
-        dialog.open()
+        ask_line(
+            parent,
+            f"Ticket of {item.finding.address}",
+            "Bugs on one ticket are resampled together when two stacks are compared.",
+            lambda ticket: session.attempt(lambda desk: set_ticket(desk, item, ticket)),
+            accept="Save",
+            text=session.review.ledger.latest("ticket", item.key, str) or "",
+            hint="Its id in your tracker, such as APP-123",
+        )

@@ -55,6 +55,22 @@ def show_text(parent: QWidget, title: str, content: str) -> None:
     dialog.open()
 
 
+def ask_line(
+    parent: QWidget,
+    title: str,
+    about: str,
+    take: Callable[[str], object],
+    *,
+    accept: str,
+    text: str = "",
+    hint: str = "",
+) -> None:
+    field = named(QLineEdit(text, placeholderText=hint), title)
+    dialog = Dialog(parent, title, RichText(about), field, accept=accept)
+    dialog.accepted.connect(lambda: take(field.text()))
+    dialog.open()
+
+
 class Picker(Dialog, Generic[T]):
     """Type to narrow a list, and press Enter to take a row."""
 

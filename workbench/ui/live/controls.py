@@ -115,7 +115,5 @@ class Controls:
             Dialog(self._workspace, "The challenge’s check", gallery.script(standing.challenge.check)).open()
         elif verb == "answer":
             rerunning.rerun(self.remote, challenging.trial_of(session.review, item, standing))
-        elif session.attempt(
-            lambda desk: challenging.uphold(desk, item.key, standing.event.id, votes_shown=seen and bool(item.votes))
-        ):
+        elif session.attempt(lambda desk: challenging.uphold(desk, item.key, standing.event.id, votes_shown=seen)):
             session.said.emit(f"{item.finding.address}: the challenge is upheld. Saved.")

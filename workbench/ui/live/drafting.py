@@ -9,14 +9,16 @@ from PySide6.QtWidgets import QLineEdit, QMenu
 
 from workbench.evidence.screen import Node
 from workbench.operations import aiming
+from workbench.operations.live import Live
 from workbench.replay.checks import Draft, Outcome, StepResult
 from workbench.replay.checks.arithmetic import NUMBER
 from workbench.replay.checks.script import Expectation, Pick
 from workbench.review.items import Item
 from workbench.ui.kit import markup
 from workbench.ui.kit.controls import named
-from workbench.ui.kit.dialog import Dialog, Picker
+from workbench.ui.kit.dialog import Dialog, Picker, ask_line
 from workbench.ui.kit.text import RichText, draw_text
+from workbench.ui.live.line import Line
 from workbench.ui.live.meaning import MeaningChoice
 from workbench.ui.live.remote import Remote
 from workbench.ui.live.replaying import Replayer
@@ -40,12 +42,13 @@ class Drafter:
 
     def _finish(self, item: Item, doing: str, how: Callable[[Draft], Outcome], *, acts: bool = False) -> None:
         remote, run = self._remote, self._remote.session.review.runs[item.finding.run]
+
+        def work(line: Line, live: Live) -> Outcome | None:
+            outcome = live.finish(item.key, run, how, acts=acts)
+            return outcome if line.goes_on else None
+
         remote.view.set_mode()
-        remote.do(
-            doing,
-            lambda line, live: (outcome := live.finish(item.key, run, how, acts=acts), line.goes_on and outcome)[1],
-            lambda outcome: outcome and keep_outcome(remote.workspace, item, outcome),
-        )
+        remote.do(doing, work, lambda outcome: outcome and keep_outcome(remote.workspace, item, outcome))
 
     def keep(self) -> None:
         """What was done and seen. Only where the trustee has set expectations is there anything to ask."""
@@ -110,10 +113,7 @@ class Drafter:
         remote.do("", lambda _, live: step(live.draft(owner)), done)
 
     def _ask(self, title: str, hint: str, step: Callable[[Draft, str], StepResult]) -> None:
-        field = named(QLineEdit(), title)
-        dialog = Dialog(self._remote.workspace, title, RichText(hint), field, accept="Add")
-        dialog.accepted.connect(lambda: self._add(partial(lambda text, draft: step(draft, text), field.text())))
-        dialog.open()
+        ask_line(self._remote.workspace, title, hint, lambda text: self._add(lambda d: step(d, text)), accept="Add")
 
     def _menu(self, node: Node | None) -> None:
         remote, item = self._remote, self._selection.item
