@@ -206,3 +206,13 @@ def test_the_last_finding_stays_in_sight_when_it_joins_those_done(sit_down, cli,
     trustee.press("1")
     queue = trustee.page.queue.list
     assert queue.currentIndex().row() == 30 and queue.shows_current(queue.viewport().size())
+
+
+def test_a_history_that_is_cut_short_says_so(sit_down, contest, monkeypatch):
+    monkeypatch.setattr("workbench.ui.dialogs.history.SHOWN", 1)
+    trustee = sit_down(contest)
+    trustee.press("1", "Ctrl+Z", "2", "Ctrl+Z", "H")
+    assert "the latest 1 of 2" in trustee.reads(trustee.dialog())
+    trustee.press("Escape")
+    trustee.commands.run("all-history")
+    assert "the latest 1 of 4" in trustee.reads(trustee.dialog())

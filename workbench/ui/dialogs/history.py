@@ -41,11 +41,15 @@ def _entries(ledger: Ledger, events: Iterable[Event]) -> Iterator[Markup]:
             yield markup.paragraph(event.gesture_name)
 
 
+def _rest(total: int) -> str:
+    return markup.paragraph(f"These are the latest {SHOWN:,} of {total:,}.", "spaced muted") if total > SHOWN else ""
+
+
 def _story(ledger: Ledger, item: Item) -> Markup:
     events = {*ledger.about(item.key), *ledger.history("family", item.bug_id)}
     entries = _entries(ledger, sorted(events, key=lambda event: event.at, reverse=True)[:SHOWN])
     nothing = [] if events else [markup.paragraph("Nothing has been said about it yet.", "muted")]
-    return markup.page([markup.paragraph(item.finding.title, "strong"), *entries, *nothing])
+    return markup.page([markup.paragraph(item.finding.title, "strong"), *entries, *nothing, _rest(len(events))])
 
 
 def of_finding(parent: QWidget, session: Session) -> None:
@@ -59,7 +63,9 @@ def of_contest(parent: QWidget, session: Session) -> None:
         markup.paragraph(markup.tinted("muted", f"{local_time(event)} · {event.author} · ") + event.gesture_name)
         for event in reversed([*gestures.values()][-SHOWN:])
     ]
-    show_text(parent, "History of the contest", markup.page(lines) or "Nothing has been written yet.")
+    show_text(
+        parent, "History of the contest", markup.page([*lines, _rest(len(gestures))]) or "Nothing has been written yet."
+    )
 
 
 def show_orphan(parent: QWidget, session: Session, item: Item) -> None:
