@@ -102,7 +102,8 @@ def test_comparing_runs_leaves_the_trustee_blind(build, cli):
 )
 def test_a_mistaken_name_is_refused_without_unblinding(build, cli, arguments, cause):
     folder = build(*LINES, identities=WHO)
-    assert cause in cli("compare", folder, *arguments, status=1).stderr
+    refusal = cli("compare", folder, *arguments, status=1).stderr
+    assert cause in refusal and "Plover 2" not in refusal
     assert not unblinded(folder)
 
 

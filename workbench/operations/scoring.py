@@ -51,8 +51,7 @@ def team(sheet: Sheet, text: str) -> Team:
     matches = matches or [name for name in stacks if wanted in address(name)]
     if len(matches) == 1:
         return matches[0], stacks[matches[0]]
-    # In alphabetical order, since the order of the runs would give them away.
-    known = f"The stacks are {', '.join(sorted(stacks))}." if stacks else NO_IDENTITIES
+    known = "`workbench score --unblind` names the stacks." if stacks else NO_IDENTITIES
     fault = "could be more than one stack" if matches else "is neither a stack nor a run"
     raise WorkbenchError(f"“{text}” {fault}. {known} Runs are named like {sheet.runs[0].id}.")
 
