@@ -53,7 +53,9 @@ class Written(Struct, frozen=True):
     identities: bool
 
     def __str__(self) -> str:
-        what = counted(self.records, FORMATS[self.format].noun)
+        form = FORMATS[self.format]
+        unlike = form.every_label and not self.path.lower().endswith(form.ending)
+        what = counted(self.records, form.noun) + f" as {self.format.upper()}" * unlike
         left = ", ".join(f"{count:,} {reason}" for reason, count in self.left_out.items())
         said = f"Wrote {f'a report with {what}' if self.format == 'report' else what} to {self.path}"
         return f"{said}. Labels left out: {left}." if left else f"{said}."

@@ -81,6 +81,7 @@ class Record(Struct, frozen=True):
     key: str = ""
     fingerprint: str = ""
     version: int = VERSION
+    missed: bool = False
     identity: Identity | UnsetType = UNSET
     transcript: Statement | None = None
     files: dict[str, bytes] = field(default_factory=dict)
@@ -130,6 +131,7 @@ def _about_finding(review: Review, item: Item) -> dict[str, Any]:
         "claim": finding.hypothesis or finding.observed or finding.title,
         "stance": None if item.orphan else finding.stance,
         "method": finding.method,
+        "missed": item.missed,
         "bug": item.bug,
         "family": review.family(item),
         "evidence": {} if item.orphan else cited_checksums(review.runs[finding.run], review.captures(finding)),
