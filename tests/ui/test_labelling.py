@@ -47,6 +47,17 @@ def test_a_label_keeps_its_severity_and_the_element_meant(sit_down, contest, cli
     assert label["spot"] == {"capture": "market", "frame": [20, 300, 160, 44], "element": "Buy in run-1"}
 
 
+def test_a_severity_waits_for_a_verdict_that_it_goes_with(sit_down, contest, cli):
+    trustee = sit_down(contest)
+    key = trustee.selection.key
+    trustee.press("2")
+    trustee.selection.go_to_finding(key)
+    trustee.page.verdict.severity.menu().actions()[0].trigger()
+    assert len(trustee.session.review.ledger.gestures) == 1 and "does not go with this verdict" in trustee.reads()
+    trustee.press("1")
+    assert by_finding(cli, contest)["run-1/F2"]["severity"] == "blocking"
+
+
 def test_details_given_after_the_verdict_are_saved_at_once(sit_down, contest, cli):
     trustee = sit_down(contest)
     key = trustee.selection.key
@@ -123,7 +134,10 @@ def test_a_missed_finding_is_added_and_waits_for_its_verdict(sit_down, contest, 
     trustee.press("Return")
     assert (trustee.finding, trustee.capture, by_finding(cli, contest)) == ("run-1/T1", "market", {})
     trustee.press("1")
-    assert by_finding(cli, contest)["run-1/T1"]["title"] == "The clock is wrong"
+    trustee.press("1")
+    records = by_finding(cli, contest)
+    assert records["run-1/T1"]["title"] == "The clock is wrong"
+    assert {name: each["missed"] for name, each in records.items()} == {"run-1/T1": True, "run-1/F1": False}
 
 
 def test_a_likely_twin_is_offered_first_and_linked(sit_down, contest):

@@ -99,3 +99,28 @@ def test_a_command_that_gets_past_the_held_keys_writes_nothing(sit_down, contest
     trustee.press("2")
     assert by_finding(cli, contest)[finding]["verdict"] == "not-a-bug"
     assert "An earlier write was still waiting" in trustee.reads()
+
+
+def test_a_note_whose_saving_was_cancelled_says_so_until_it_is_saved(sit_down, contest, other_writer, cli, monkeypatch):
+    monkeypatch.setattr(waiting, "KEYS_KEPT", 0)
+    trustee = sit_down(contest)
+    go(trustee, "run-2/F2")
+    trustee.press("N")
+    trustee.type("Twice")
+    meanwhile(trustee, lambda: QTest.keyClick(trustee.window, Qt.Key.Key_Escape))
+    trustee.press("Return")
+    assert "not in your label yet" in trustee.reads()
+    other_writer.rollback()
+    trustee.press("N", "Return")
+    assert by_finding(cli, contest)["run-2/F2"]["note"] == "Twice" and "not in your label" not in trustee.reads()
+
+
+def test_a_note_can_be_typed_while_another_write_waits(sit_down, contest, other_writer, monkeypatch):
+    monkeypatch.setattr(waiting, "KEYS_KEPT", 0)
+    trustee, header = sit_down(contest), []
+    trustee.press("N")
+    note, standing = trustee.page.verdict.note, trustee.standing
+    typing = lambda: QTest.keyClicks(note, "1 of 2")  # noqa: E731
+    meanwhile(trustee, typing, lambda: header.append(standing.text()), other_writer.rollback)
+    assert trustee.session.write("Catch up", lambda _: [])
+    assert note.text() == "1 of 2" and "waiting…" in header[0] and "saved" in standing.text()

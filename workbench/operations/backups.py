@@ -17,9 +17,12 @@ DAYS_KEPT = 7
 class DamagedStore(WorkbenchError):
     """A store that cannot be read, and of which there is a backup."""
 
-    def __init__(self, message: str, file: Path) -> None:
-        super().__init__(message)
-        self.file = file
+    def __init__(self, facts: str, file: Path) -> None:
+        super().__init__(facts, file)
+        self.facts, self.file = facts, file
+
+    def __str__(self) -> str:
+        return f"{self.facts} `workbench restore` puts it in its place."
 
 
 def _folder(file: Path) -> Path:
@@ -59,7 +62,7 @@ def with_offer(error: WorkbenchError, file: Path | str) -> WorkbenchError:
     """The failure to open a store, with the offer of a backup if that would mend it."""
     if isinstance(file, Path) and (backup := _usable_backup(file)):
         made = datetime.fromtimestamp(backup.stat().st_mtime)
-        offer = f"There is a backup from {made:%Y-%m-%d %H:%M}, which `workbench restore` puts in its place."
+        offer = f"There is a backup from {made:%Y-%m-%d %H:%M}."
         return DamagedStore(f"{file} is damaged, and is left as it is. {offer}", file)
     return error
 

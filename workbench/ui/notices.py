@@ -30,9 +30,9 @@ class Banner(Panel):
         self.setLayout(row(self.message, close, margins=(14, 5, 8, 5)))
         self.hide()
 
-    def offer(self, error: WorkbenchError, title: str, remedy: Callable[[], object]) -> None:
+    def offer(self, text: str, title: str, remedy: Callable[[], object]) -> None:
         self._remedy = remedy
-        self.message.say(markup.strong("⚠ ") + markup.literal(f"{error} ") + markup.link(title, "remedy"))
+        self.message.say(markup.strong("⚠ ") + markup.literal(f"{text} ") + markup.link(title, "remedy"))
         self.show()
 
     def report(self, error: BaseException) -> None:
@@ -79,6 +79,8 @@ class StatusBar(QStatusBar):
         self.notice.say("")
         if session:
             session.said.connect(self.say)
+            session.waiting.connect(self.notice.say)
+            session.waiting.connect(self._fading.stop)
             session.busy.connect(self._set_busy)
             session.changed.connect(self._show_facts)
             session.tasks_changed.connect(self._show_facts)

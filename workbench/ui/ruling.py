@@ -75,6 +75,12 @@ class Bench(QObject):
         item = self._selection.item
         return (self.drafts.get(item.key) or _details(self._own(item))) if item else Details()
 
+    @property
+    def unsaved(self) -> bool:
+        """Whether the details in sight differ from those of the trustee's label."""
+        own = self.own_label
+        return own is not None and _for(own.verdict, self.details) != _for(own.verdict, _details(own))
+
     def draft(self, **changes: Any) -> None:
         if self._selection.key:
             self.drafts[self._selection.key] = replace(self.details, **changes)
@@ -93,8 +99,10 @@ class Bench(QObject):
             self._session.jobs.in_turn(self.amend)
             return
         own = self.own_label
-        if own and replace(self.details, note=self.details.note.strip()) != _details(own):
+        if own and self.unsaved:
             self._save(own.verdict)
+        elif own and (self.details.severity, self.details.reason) != (own.severity, own.reason):
+            self._session.said.emit("That does not go with this verdict. It is kept in case you rule again.")
         elif own:
             self.drafts.pop(self._selection.key or "", None)
         self.changed.emit()
@@ -103,11 +111,9 @@ class Bench(QObject):
         self._save(verdict, advance=True)
 
     def _save(self, verdict: Verdict, *, advance: bool = False) -> None:
-        item, details = self._selection.item, self.details
+        item, details = self._selection.item, _for(verdict, self.details)
         if item is None:
             return
-        details = replace(details, severity=details.severity if verdict == "real" else None)
-        details = replace(details, reason=details.reason if verdict == "not-a-bug" else None)
         own = self.own_label
         seen = own.votes_shown if own and own.verdict == verdict else self.has_seen_votes(item)
         self.walk.about_to_label(item)
@@ -144,6 +150,12 @@ class Bench(QObject):
         gone = event and len(events) == 1 and event.id in review.ledger.undone
         if event and gone and event.kind == "label" and event.data != "null" and not review.items[event.subject].labels:
             self.drafts.setdefault(event.subject, _details(event.read(Ruling)))
+
+
+def _for(verdict: Verdict, details: Details) -> Details:
+    """What a label with this verdict keeps of them."""
+    severity = details.severity if verdict == "real" else None
+    return Details(details.note.strip(), severity, details.reason if verdict == "not-a-bug" else None, details.spot)
 
 
 def _details(ruling: Ruling | None) -> Details:

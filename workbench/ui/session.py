@@ -24,6 +24,7 @@ class Session(QObject):
     reread = Signal()  # The evidence itself: more runs have come in, or it was reloaded.
     said = Signal(str)  # A passing notice.
     busy = Signal(str)  # What is going on in the background; empty when nothing is.
+    waiting = Signal(str)  # What the whole window waits for; empty once it no longer does.
     tasks_changed = Signal()
     failed = Signal(object)  # An exception to show.
     saved = Signal(bool)  # Whether a write reached the disk.
@@ -39,7 +40,7 @@ class Session(QObject):
         self.taggers: list[Callable[[Item], list[tuple[str, str]]]] = []  # More (words, colour) for queue rows.
         self.tasks: dict[Job, str] = {}  # What each `long_job` is doing.
         desk.wait = waiter = Waiter(self.jobs)
-        waiter.said.connect(self.said)
+        waiter.waiting.connect(self.waiting)
         pictures.load.cache_clear()
 
     @property

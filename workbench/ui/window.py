@@ -27,6 +27,7 @@ from workbench.ui.place import last_place
 from workbench.ui.workspace import Workspace
 
 RECENT = 8
+FIRST_SIZE, TITLE_BAR = QSize(1480, 920), 40
 
 
 def recent_paths() -> list[Path]:
@@ -59,7 +60,9 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         self.status.problems_wanted.connect(lambda: self.workspace and self.workspace.commands.run("problems"))
         if not self.restoreGeometry(settings.read("geometry", bytes, b"")):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1480, 920)))
+            self.resize(self.screen().availableSize().boundedTo(FIRST_SIZE))
+            if self.height() + TITLE_BAR > self.screen().availableSize().height():
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         self.menus.fill()
 
     def tables(self) -> list[Commands]:
@@ -105,30 +108,32 @@ class Window(QMainWindow):
 
         ask_line(self, "Reviewer", "Your labels carry this name.", change, accept="Change", text=reviewer_name())
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, notice: str = "") -> None:
         """What is on screen stays there until the new contest has been read."""
-        if self._held(partial(self.open, path)):
+        if self._held(partial(self.open, path, notice)):
             return
         self._opening.cancel()
         self.status.say(f"Opening {path.name}…")
         self._opening = self._jobs.wait(
-            lambda: open_desk(path, self._url), lambda desk: self.show_desk(desk, path), partial(self.refuse, path)
+            lambda: open_desk(path, self._url),
+            lambda desk: self.show_desk(desk, path, notice),
+            partial(self.refuse, path),
         )
 
     def refuse(self, path: Path, error: Exception) -> None:
         """Say why a contest did not open."""
         self.status.say("")
         if isinstance(error, backups.DamagedStore):
-            self.banner.offer(error, "Restore the backup", partial(self._restore, error.file, path))
+            self.banner.offer(error.facts, "Restore the backup", partial(self._restore, error.file, path))
         else:
             self.banner.report(error)
 
     def _restore(self, file: Path, path: Path) -> None:
-        backups.restore(file)
-        self.open(path)
+        kept = backups.restore(file)
+        self.open(path, f"The backup is restored. The damaged file is kept as {kept.name}.")
 
-    def show_desk(self, desk: Desk, path: Path) -> None:
-        if self._occupied(partial(self.show_desk, desk, path)):
+    def show_desk(self, desk: Desk, path: Path, notice: str = "") -> None:
+        if self._occupied(partial(self.show_desk, desk, path, notice)):
             return
         self._leave()
         self.workspace = workspace = Workspace(desk, path.absolute())
@@ -136,8 +141,8 @@ class Window(QMainWindow):
         self._header.addWidget(workspace.header, 1)
         self.setWindowTitle(f"{desk.review.contest.layout.name} – Evidence Workbench")
         self.banner.hide()
-        self.status.say("")
         self.status.watch(workspace.session)
+        self.status.say(notice)
         workspace.session.failed.connect(self.banner.report)
         workspace.ready.connect(self.menus.fill)
         workspace.ready.connect(lambda: _remember(workspace.session.path))

@@ -50,7 +50,8 @@ class Workspace(Stack):
         self._turn(0)
         PlaceKeeper(self.session, self.bench)
         self.bench.changed.emit()
-        self._saved = ""
+        self._saved = self._waiting = ""
+        self.session.waiting.connect(self._note_waiting)
         self.session.saved.connect(self._note_saving)
         self.session.changed.connect(self._show_standing)
         self._show_standing()
@@ -62,6 +63,10 @@ class Workspace(Stack):
             QTimer.singleShot(0, self, self._finish)
         return False
 
+    def _note_waiting(self, text: str) -> None:
+        self._waiting = text and "waiting…"
+        self._show_standing()
+
     def _note_saving(self, saved: bool) -> None:
         self._saved = "saved" if saved else markup.tinted("real", "⚠ not saved")
         self._show_standing()
@@ -70,7 +75,8 @@ class Workspace(Stack):
         review = self.session.review
         left, so_far = review.sections.to_settle, "" if review.contest.complete else " so far"
         standing = markup.strong(f"{left:,} to settle{so_far}" if left or so_far else "Nothing to settle")
-        self.standing.say(markup.dotted([standing, self._saved and markup.tinted("muted", self._saved)]))
+        state = self._waiting or self._saved
+        self.standing.say(markup.dotted([standing, state and markup.tinted("muted", state)]))
 
     def add_page(self, title: str, make: Callable[[], QWidget]) -> int:
         """`make` is called when the page is first shown."""

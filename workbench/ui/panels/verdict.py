@@ -20,6 +20,7 @@ from workbench.ui.ruling import Bench
 from workbench.ui.session import Session
 
 FOLDED, UNFOLDED = 170, 1200  # Characters of the question. More would push the verdicts out of a small window.
+UNSAVED = "These details are not in your label yet. Press N, then Enter."
 
 
 class VerdictPanel(Panel):
@@ -103,7 +104,8 @@ class VerdictPanel(Panel):
         if item is None:
             return
         question = markup.tinted("muted", "Is this a bug in the app? ") + self._claim(item)
-        self.question.say(markup.paragraph(question, "small"))
+        unsaved = markup.paragraph(markup.tinted("warning", UNSAVED), "small") if self._bench.unsaved else ""
+        self.question.say(markup.paragraph(question, "small") + unsaved)
         own = self._bench.own_label
         for verdict, each in self.buttons.items():
             each.setChecked(own is not None and own.verdict == verdict)
