@@ -18,7 +18,7 @@ def test_scroll_and_see_is_one_key_and_its_check_can_be_saved_and_rerun(sit_down
     follow(section(trustee), "Rerun")
     assert proof(trustee, 2).steps[-1] == kept.steps[-1]
     trustee.wait(lambda: not remote(trustee).doing)
-    trustee.press("Return")
+    trustee.press("Return", "Return")  # The check has left the screen scrolled.
     assert proof(trustee, 3).check.count("do: tap") == 3, "a proof after a rerun knows the way there"
     follow(section(trustee), "Rerun")
     assert proof(trustee, 4).result == "holds"

@@ -52,15 +52,19 @@ class Drafter:
 
     def keep(self) -> None:
         """What was done and seen. Only where the trustee has set expectations is there anything to ask."""
+        remote = self._remote
         if not (item := self._selection.item):
-            return self._remote.session.said.emit("A proof belongs to a finding. Choose one, or add one with A.")
+            return remote.session.said.emit("A proof belongs to a finding. Choose one, or add one with A.")
         if not any(isinstance(step, Expectation) for step in self._written):
+            if remote.likeness.astray and remote.steered_for != item.key:
+                remote.steered_for = item.key
+                return remote.session.said.emit("The live screen is not this capture. Enter again keeps it anyway.")
             quoted = aiming.quoted_texts(item.finding)
             return self._finish(item, "Keeping the proof…", lambda draft: draft.record(quoted))
         title, meaning = named(QLineEdit(placeholderText="A title, if you like"), "Title"), MeaningChoice()
         numbered = [f"{number}. {step}" for number, step in enumerate(self._written, 1)]
         steps = RichText(markup.page(map(markup.paragraph, numbered[-14:])))
-        dialog = Dialog(self._remote.workspace, "Keep as proof", steps, title, meaning, accept="Keep")
+        dialog = Dialog(remote.workspace, "Keep as proof", steps, title, meaning, accept="Keep")
 
         def take() -> None:
             means, words = meaning.chosen, title.text().strip() or "Checked by hand"

@@ -30,6 +30,10 @@ class Likeness:
     def arrived(self) -> bool:
         return self.place in self._found and self._found[self.place].arrived
 
+    @property
+    def astray(self) -> bool:
+        return self.place in self._found and not self.arrived
+
     def heading(self) -> tuple[str, str] | None:
         """Words and a colour."""
         if not (found := self._found.get(self.place)):
