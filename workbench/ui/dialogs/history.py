@@ -12,10 +12,7 @@ from workbench.review.items import Item
 from workbench.review.ledger import PERMANENT, Ledger
 from workbench.review.statements import Ruling
 from workbench.ui.kit import markup
-from workbench.ui.kit.controls import button
-from workbench.ui.kit.dialog import Dialog, show_text
-from workbench.ui.kit.layout import scrolling
-from workbench.ui.kit.text import RichText
+from workbench.ui.kit.dialog import show_text
 from workbench.ui.session import Session
 
 SHOWN = 300
@@ -35,7 +32,7 @@ def _entries(ledger: Ledger, events: Iterable[Event]) -> Iterator[Markup]:
             ruling = event.read(Ruling)
             seen = {True: "votes shown", False: "votes not shown", None: ""}[ruling.votes_shown]
             about = markup.dotted([ruling.severity or "", ruling.reason or "", seen])
-            yield markup.paragraph(markup.verdict(ruling.verdict) + " " + markup.tinted("muted", about))
+            yield markup.paragraph(markup.verdict(ruling.verdict) + markup.tinted("muted", about and " · " + about))
             yield markup.paragraph(markup.literal(ruling.note)) if ruling.note else Markup()
         else:
             yield markup.paragraph(event.gesture_name)
@@ -45,7 +42,7 @@ def _rest(total: int) -> str:
     return markup.paragraph(f"These are the latest {SHOWN:,} of {total:,}.", "spaced muted") if total > SHOWN else ""
 
 
-def _story(ledger: Ledger, item: Item) -> Markup:
+def story(ledger: Ledger, item: Item) -> Markup:
     events = {*ledger.about(item.key), *ledger.history("family", item.bug_id)}
     entries = _entries(ledger, sorted(events, key=lambda event: event.at, reverse=True)[:SHOWN])
     nothing = [] if events else [markup.paragraph("Nothing has been said about it yet.", "muted")]
@@ -54,7 +51,7 @@ def _story(ledger: Ledger, item: Item) -> Markup:
 
 def of_finding(parent: QWidget, session: Session) -> None:
     if item := session.selection.item:
-        show_text(parent, f"History of {item.finding.address}", _story(session.review.ledger, item))
+        show_text(parent, f"History of {item.finding.address}", story(session.review.ledger, item))
 
 
 def of_contest(parent: QWidget, session: Session) -> None:
@@ -66,15 +63,3 @@ def of_contest(parent: QWidget, session: Session) -> None:
     show_text(
         parent, "History of the contest", markup.page([*lines, _rest(len(gestures))]) or "Nothing has been written yet."
     )
-
-
-def show_orphan(parent: QWidget, session: Session, item: Item) -> None:
-    about = RichText(f"This was {item.finding.address}. Its label is kept, and returns if the finding does.")
-
-    def discard() -> None:
-        dialog.accept()
-        session.write(f"Discard the orphan “{item.finding.title}”", lambda pen: [pen.set("label", item.key, None)])
-
-    dialog = Dialog(parent, "An orphaned label", about, scrolling(RichText(_story(session.review.ledger, item))))
-    dialog.buttons.addButton(button("Discard the label", discard), dialog.buttons.ButtonRole.ActionRole)
-    dialog.open()

@@ -178,7 +178,7 @@ class QueuePanel(Panel):
             self._fill()
             self.list.move_to(number)
         elif isinstance(each, Item):
-            from workbench.ui.dialogs.history import show_orphan
+            from workbench.ui.dialogs.orphan import show_orphan
 
             show_orphan(self, self._session, each)
 
