@@ -19,7 +19,7 @@ from workbench.ui.kit.rows import RowList, draw_entry
 from workbench.ui.kit.text import RichText, draw_text
 from workbench.ui.workspace import Workspace
 
-COLOURS = {"counted": "not_a_bug", "left out": "muted", "clear": "accent"}
+COLOURS = {"counted": "not_a_bug", "left out": "muted", "clear": "text"}
 
 
 class Line(NamedTuple):
@@ -138,6 +138,5 @@ def _question(paper: Paper) -> Markup:
         markup.strong(f"✓ {text}") if paper.answer == meaning else markup.link(text, paper.judge, meaning)
         for meaning, text in meanings.items()
     )
-    return markup.paragraph(
-        f"On a dismissed finding, {paper.judge}’s “confirmed” or “agree” is for " + Markup(" or ").join(choices)
-    )
+    question = f"On a dismissed finding, does {paper.judge}’s “confirmed” or “agree” mean "
+    return markup.paragraph(question + Markup(" or ").join(choices) + "?")

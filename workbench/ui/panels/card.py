@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from markupsafe import Markup
 from PySide6.QtCore import Qt
@@ -93,8 +93,9 @@ class Card(Panel):
         yield paragraph(run.id, "title")
         yield paragraph("Step through its captures with the arrow keys.", "muted") if run.captures else Markup()
         yield heading("Findings") if items else paragraph("Its log holds no findings.", "muted")
-        for item in items[:100]:
-            yield paragraph(link(item.finding.id, "finding", item.key) + f" {item.finding.title}")
+        yield from _first(
+            100, items, lambda each: paragraph(link(each.finding.id, "finding", each.key) + f" {each.finding.title}")
+        )
         yield paragraph(link("Add a finding that the agent missed", "command", "add-finding"), "spaced")
 
     def _votes(self, item: Item) -> Iterator[Markup]:
@@ -123,7 +124,7 @@ class Card(Panel):
         review, family = self._session.review, self._session.review.family(item)
         same = [each for each in review.items.values() if each.bug == item.bug and each is not item] if item.bug else []
         yield heading("Bug", dotted([item.bug, family and f"family {family}"]))
-        yield from (paragraph("Same as " + _named(each), "small") for each in same[:12])
+        yield from _first(12, same, lambda each: paragraph("Same as " + _named(each), "small"))
         for twin in self.twins(item)[:2]:
             yield paragraph(tinted("warning", "Likely twin ") + _named(twin), "small")
             answers = dotted([link("Yes", "same", twin.key), link("No, another bug", "distinct", twin.key)])
@@ -182,6 +183,12 @@ def _fields(session: Session, finding: Finding) -> Iterator[Markup]:
             yield paragraph(prose(text, names))
     cited = [*map(_capture_link, captures), *(tinted("real", f"⚠ {name} is missing") for name in finding.unresolved)]
     yield heading("Evidence", dotted(cited) if cited else tinted("warning", "cites no capture"))
+
+
+def _first(most: int, items: list[Item], line: Callable[[Item], Markup]) -> Iterator[Markup]:
+    yield from map(line, items[:most])
+    if len(items) > most:
+        yield paragraph(f"and {len(items) - most:,} more", "muted small")
 
 
 def _capture_link(capture: Capture) -> Markup:

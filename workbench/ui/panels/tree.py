@@ -71,7 +71,7 @@ class TreePanel(Panel):
             Command("wrappers", "View", "Show unlabelled wrappers", self._unfold, "W", checked=lambda: self._wrappers),
             Command("filter-tree", "View", "Filter the tree", self.field.setFocus, "/"),
         )
-        commands.add(Command("copy", "Edit", "Copy the element, or the whole tree", self._copy, "Ctrl+C", has_tree))
+        commands.add(Command("copy", "Edit", "Copy the selected text, element or tree", self._copy, "Ctrl+C", has_tree))
         tools = IconButton.of("layers", commands["wrappers"]), IconButton.of("copy", commands["copy"])
         self._layout = column(
             column(row(self.field, *tools, margins=(8, 6, 6, 4), spacing=2), self.list), self._details
