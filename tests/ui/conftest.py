@@ -18,6 +18,7 @@ PATIENCE = 30_000
 def styled(qapp):
     qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     theme.install(qapp)
+    theme.apply()
 
 
 class Trustee:

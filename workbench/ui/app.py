@@ -37,6 +37,7 @@ def start(path: Path | None, url: str | None) -> tuple[QApplication, Window]:
     except (WorkbenchError, OSError) as error:
         window.welcome()
         window.refuse(path, error)
+    theme.apply()
     window.show()
     gc.freeze()
     gc.callbacks.append(_set_survivors_aside)

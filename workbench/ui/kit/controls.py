@@ -1,10 +1,11 @@
 """Buttons and fields."""
 
+import functools
 from collections.abc import Callable, Mapping
 from typing import Generic, TypeVar, cast
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QAction, QIcon, QKeyEvent, QKeySequence, QPixmap, QShowEvent
+from PySide6.QtGui import QAction, QIcon, QImage, QKeyEvent, QKeySequence, QPixmap, QShowEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QRadioButton, QToolButton, QWidget
 
 from workbench.base import paths
@@ -39,13 +40,13 @@ def button(text: str, pressed: Callable[[], object], style: str = "") -> QPushBu
 
 
 def icon(name: str, colour: str = "muted") -> QIcon:
-    drawing = paths.resource(f"icons/{name}.svg").read_text("utf-8")
-    drawing = drawing.replace("currentColor", theme.colour(colour).name()).replace(
-        "<svg", '<svg width="64" height="64"'
-    )
-    pixmap = QPixmap()
-    pixmap.loadFromData(drawing.encode())
-    return QIcon(pixmap)
+    return QIcon(QPixmap.fromImage(_drawn(name, theme.colour(colour).name())))
+
+
+@functools.cache
+def _drawn(name: str, colour: str) -> QImage:
+    drawing = paths.resource(f"icons/{name}.svg").read_text("utf-8").replace("currentColor", colour)
+    return QImage.fromData(drawing.replace("<svg", '<svg width="64" height="64"').encode())
 
 
 class Tool(QToolButton):

@@ -108,12 +108,13 @@ def fixed_font() -> QFont:
 
 
 def install(app: QApplication) -> None:
+    """All but the style sheet. `apply` that once the window is built, or each new parent restyles a widget."""
     for file in paths.resource("fonts").glob("*.otf"):
         QFontDatabase.addApplicationFont(str(file))
     app.setStyle("Fusion")
     app.setFont(font())
     app.styleHints().colorSchemeChanged.connect(apply)
-    apply()
+    _choose_colours(app)
 
 
 def chosen() -> str:
@@ -121,11 +122,9 @@ def chosen() -> str:
     return settings.read("theme", str, "system")
 
 
-def apply() -> None:
-    """Widgets hear of it as a `StyleChange` event."""
+def _choose_colours(app: QApplication) -> None:
     global _current
-    app, choice = cast(QApplication, QApplication.instance()), chosen()
-    system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    choice, system_is_dark = chosen(), app.styleHints().colorScheme() == Qt.ColorScheme.Dark
     _current = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
     # Qt's own colour schemes do nothing on a bare X server, so every role is supplied.
     palette, role = QPalette(colour("panel"), colour("window")), QPalette.ColorRole
@@ -142,5 +141,10 @@ def apply() -> None:
     for each in (role.Text, role.WindowText, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, colour("faint"))
     app.setPalette(palette)
+
+
+def apply() -> None:
+    """Widgets hear of it as a `StyleChange` event."""
+    _choose_colours(app := cast(QApplication, QApplication.instance()))
     sheet, shade = Template(paths.resource("style.qss").read_text("utf-8")), "light" if _current is LIGHT else "dark"
     app.setStyleSheet(sheet.substitute(asdict(_current), icons=paths.resource("icons").as_posix(), shade=shade))
