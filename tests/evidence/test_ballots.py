@@ -136,3 +136,10 @@ def test_a_line_with_no_plain_verdict_is_reported_and_is_no_vote(text):
 
 def test_a_ballot_that_cannot_count_is_reported():
     assert [each.path for each in read_ballots({"ann.xlsx": "PK", "bo.md": "\n"})[1]] == ["ann.xlsx", "bo.md"]
+
+
+def test_each_vote_of_a_long_ballot_keeps_its_own_reason():
+    rows = [f"Ann,run-1/F{n},{'real' if n % 5 else ''},why {n} ü" for n in range(1, 200)]
+    (ballot,), problems = read_ballots({"judges/ann.csv": "\n".join(["judge,finding,vote,reason", *rows])})
+    assert not problems
+    assert [vote.reason for vote in ballot.votes] == [f"why {n} ü" for n in range(1, 200) if n % 5]

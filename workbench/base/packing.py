@@ -1,5 +1,8 @@
-"""Large arguments for a job. Pickling their parts one by one would hold up the window five times as long."""
+"""Many small values held as one large one."""
 
+import functools
+import marshal
+import zlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +11,7 @@ from msgspec import msgpack
 
 @dataclass(frozen=True)
 class Packed:
-    """The job is handed the value itself."""
+    """An argument for a job, which is handed the value itself. Pickling its parts would take five times as long."""
 
     data: bytes
     kind: Any
@@ -24,3 +27,14 @@ def pack(value: object, kind: Any = None) -> Packed:
 
 def _unpack(data: bytes, kind: Any) -> Any:
     return msgpack.decode(data, type=kind)
+
+
+def zipped(texts: list[str]) -> bytes:
+    """For memory, and never for a file."""
+    return zlib.compress(marshal.dumps(texts, 2), 1)
+
+
+@functools.lru_cache(64)
+def unzipped(data: bytes) -> list[str]:
+    texts: list[str] = marshal.loads(zlib.decompress(data))
+    return texts

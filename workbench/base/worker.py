@@ -1,6 +1,7 @@
 """The far end of a background job: a process that runs one function and reports back."""
 
 import contextlib
+import ctypes
 import inspect
 import io
 import pickle
@@ -35,6 +36,12 @@ def receive(pipe: Connection) -> Any:
     return pickle.load(_Yielding(pipe.recv_bytes()))
 
 
+def give_back_memory() -> None:
+    """glibc keeps what threads have freed, which after a large message is tens of megabytes."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
+
+
 def _unwind(*_: object) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     raise SystemExit
@@ -50,6 +57,7 @@ def serve(pipe: Connection) -> None:
             if inspect.isgenerator(result):
                 for step in result:
                     pipe.send(("progress", step))
+                    give_back_memory()
                 result = None
             pipe.send(("done", result))
         except Exception as error:

@@ -1,10 +1,14 @@
 """A contest as it was read. Everything here is frozen, plain and cheap to send between processes."""
 
+import sys
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct, field, msgpack
+from msgspec.structs import force_setattr
+
+from workbench.base.packing import unzipped
 
 Stance = Literal["claimed", "dismissed", "open"]
 Method = Literal["re-observe", "math-check", "source-check", "reproduce"]
@@ -36,6 +40,12 @@ class Capture(Struct, frozen=True, gc=False):
     packed_checksums: bytes = b""  # As objects, they would be a fifth of a large contest's memory.
     integrity: Integrity = "unchecked"
     damage: str = ""  # Which file is altered or missing.
+
+    def __post_init__(self) -> None:
+        """Runs of one app name their captures alike, and come from a job one at a time."""
+        for name in ("id", "screen", "image", "tree"):
+            if text := getattr(self, name):
+                force_setattr(self, name, sys.intern(text))
 
     @property
     def damaged(self) -> bool:
@@ -163,8 +173,13 @@ class Vote(Struct, frozen=True, gc=False):
     finding: str  # The address as the judge knew it.
     vote: Choice
     method: Method | None = None
-    reason: str = ""
     line: int = 0  # In the ballot's file, where known.
+    reasons: bytes = b""  # Its own and its neighbours', from `zipped`. Apart, they would be most of a ballot's memory.
+    place: int = 0  # Of its own among those.
+
+    @property
+    def reason(self) -> str:
+        return unzipped(self.reasons)[self.place] if self.reasons else ""
 
 
 class Ballot(Struct, frozen=True):

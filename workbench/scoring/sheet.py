@@ -1,11 +1,12 @@
 """What scoring needs of a review, and no more. It is small enough to hand to a job at every label."""
 
+import functools
 from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from workbench.evidence.models import Ballot, Identity, Log, Run, Stance, Verdict, Vote
+from workbench.evidence.models import Ballot, Choice, Identity, Log, Method, Run, Stance, Verdict, Vote
 from workbench.evidence.vocabulary import address
 from workbench.review.items import Item
 from workbench.review.queue import Group
@@ -117,6 +118,12 @@ def _left_a_log(run: Run) -> bool:
     return bool(run.findings) or any(log.text.strip() for log in run.logs)
 
 
+@functools.lru_cache(1024)
+def _bare(judge: str, choice: Choice, method: Method | None) -> Vote:
+    """Only what is scored."""
+    return Vote(judge, "", choice, method)
+
+
 def _entry(item: Item, shown: bool) -> Entry:
     finding, label, provisional = item.finding, item.label, item.provisional
     return Entry(
@@ -130,5 +137,5 @@ def _entry(item: Item, shown: bool) -> Entry:
         bool(label and label.ruling.severity == "blocking"),
         item.bug_id,
         item.panel,
-        item.votes if shown else (),
+        tuple(_bare(vote.judge, vote.vote, vote.method) for vote in item.votes) if shown else (),
     )

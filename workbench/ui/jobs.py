@@ -90,7 +90,7 @@ class Jobs(QObject):
     def _listen(self, job: Job, order: list[object], listeners: dict[str, Listener | None]) -> None:
         import multiprocessing
 
-        from workbench.base.worker import receive, send, serve
+        from workbench.base.worker import give_back_memory, receive, send, serve
 
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
@@ -102,6 +102,7 @@ class Jobs(QObject):
                 job.process, kind = process, "progress"
                 os.setpriority(os.PRIO_PROCESS, process.pid or 0, os.nice(0) + NICER)
                 send(ours, order.pop())  # Or it would be kept for as long as the job runs.
+                give_back_memory()
                 while kind == "progress" and not job.cancelled:
                     kind, value = receive(ours)
                     self._arrived.emit((job, listeners[kind], value, kind != "progress"))

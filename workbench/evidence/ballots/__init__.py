@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from workbench.base.errors import WorkbenchError
+from workbench.base.packing import zipped
 from workbench.evidence import vocabulary
 from workbench.evidence.ballots import json_ballot, sheet_ballot
 from workbench.evidence.ballots.written import Written
@@ -14,6 +15,7 @@ from workbench.evidence.documents import EMPTY
 from workbench.evidence.models import Ballot, Problem, Vote
 
 _READERS = {".json": json_ballot.read, ".csv": sheet_ballot.read, ".tsv": sheet_ballot.read}
+_ZIPPED_TOGETHER = 64
 _UNREAD = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".rtf", ".pdf", ".jsonl", ".yaml", ".yml")
 
 
@@ -32,7 +34,7 @@ def read_ballots(files: Mapping[str, str]) -> tuple[tuple[Ballot, ...], tuple[Pr
     ballots: list[Ballot] = []
     problems: list[Problem] = []
     spellings: dict[str, str] = {}
-    shared = functools.cache(str)  # One copy of each address, and of each stock reason, whoever writes it.
+    shared = functools.cache(str)  # One copy of each address, whoever writes it.
     for path, text in files.items():
         file = PurePosixPath(path)
         if is_prose(path) and not text.strip():
@@ -60,7 +62,9 @@ def read_ballots(files: Mapping[str, str]) -> tuple[tuple[Ballot, ...], tuple[Pr
 
 def _votes(judge: str, paper: Written, faults: list[str], shared: Callable[[str], str]) -> list[Vote]:
     votes = []
-    for mark in paper.marks:
+    for number, mark in enumerate(paper.marks):
+        if not (place := number % _ZIPPED_TOGETHER):
+            reasons = zipped([each.reason for each in paper.marks[number : number + _ZIPPED_TOGETHER]])
         if not mark.vote:
             continue
         choice = vocabulary.choice(mark.vote)
@@ -73,7 +77,7 @@ def _votes(judge: str, paper: Written, faults: list[str], shared: Callable[[str]
             )
         else:
             method = vocabulary.method(mark.method)
-            votes.append(Vote(judge, shared(mark.finding), choice, method, shared(mark.reason), mark.line))
+            votes.append(Vote(judge, shared(mark.finding), choice, method, mark.line, reasons, place))
     return votes
 
 

@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from workbench.base.packing import zipped
 from workbench.evidence.ballots.prose.remarks import Remark, RunNames
 from workbench.evidence.models import Choice, Finding, Run, Vote
 from workbench.evidence.similarity import Index
@@ -68,7 +69,8 @@ def as_vote(judge: str, remark: Remark, finding: Finding, answer: Answer | None)
         "no-bug": "not-a-bug",
         "intended": "design-intent",
     }
-    return Vote(judge, finding.address, choices.get(remark.reading, "unsure"), remark.method, remark.words, remark.line)
+    choice = choices.get(remark.reading, "unsure")
+    return Vote(judge, finding.address, choice, remark.method, remark.line, zipped([remark.words]))
 
 
 def _meant(proposal: Proposal) -> tuple[Candidate, ...]:
