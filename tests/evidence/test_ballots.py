@@ -139,7 +139,7 @@ def test_a_ballot_that_cannot_count_is_reported():
 
 
 def test_each_vote_of_a_long_ballot_keeps_its_own_reason():
-    rows = [f"Ann,run-1/F{n},{'real' if n % 5 else ''},why {n} ü" for n in range(1, 200)]
+    rows = [f"Ann,run-1/F{n},{'real' if n % 5 else ''},why {n} ü" for n in range(1, 600)]
     (ballot,), problems = read_ballots({"judges/ann.csv": "\n".join(["judge,finding,vote,reason", *rows])})
     assert not problems
-    assert [vote.reason for vote in ballot.votes] == [f"why {n} ü" for n in range(1, 200) if n % 5]
+    assert [vote.reason for vote in ballot.votes] == [f"why {n} ü" for n in range(1, 600) if n % 5]

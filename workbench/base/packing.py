@@ -34,7 +34,7 @@ def zipped(texts: list[str]) -> bytes:
     return zlib.compress(marshal.dumps(texts, 2), 1)
 
 
-@functools.lru_cache(64)
+@functools.lru_cache(16)
 def unzipped(data: bytes) -> list[str]:
     texts: list[str] = marshal.loads(zlib.decompress(data))
     return texts

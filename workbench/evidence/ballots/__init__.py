@@ -15,7 +15,7 @@ from workbench.evidence.documents import EMPTY
 from workbench.evidence.models import Ballot, Problem, Vote
 
 _READERS = {".json": json_ballot.read, ".csv": sheet_ballot.read, ".tsv": sheet_ballot.read}
-_ZIPPED_TOGETHER = 64
+_ZIPPED_TOGETHER = 256  # With fewer, zlib drops and retakes the interpreter so often that other threads starve.
 _UNREAD = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".rtf", ".pdf", ".jsonl", ".yaml", ".yml")
 
 
