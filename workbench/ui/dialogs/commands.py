@@ -37,7 +37,8 @@ def keys(parent: QWidget, tables: Sequence[Commands]) -> None:
 
     def section(menu: str) -> Markup:
         commands = (each for _, group in in_order(tables) for each in group.commands if each.menu == menu)
-        rows = markup.page(line.format(each.keys_shown, each.title) for each in commands if each.keys)
+        listed = (each for each in commands if each.keys and each.id != "keys")
+        rows = markup.page(line.format(each.keys_shown, each.title) for each in listed)
         return rows and markup.heading(menu) + Markup('<table cellspacing="1">{}</table>').format(rows)
 
     columns = (("Finding", "Tools"), ("Go", "View"), ("Device", "Edit", "File", "Help"))
