@@ -17,12 +17,9 @@ class Workbench(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(module.name.rstrip("_") for module in pkgutil.iter_modules(commands.__path__))
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        if cmd_name not in (names := self.list_commands(ctx)):
-            import difflib
-
-            near = "".join(f" Did you mean “{name}”?" for name in difflib.get_close_matches(cmd_name, names, 1))
-            raise click.UsageError(printable(f"There is no command, file or folder “{cmd_name}”.{near}"), ctx)
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
         module = importlib.import_module(f"{commands.__name__}.{cmd_name}{'_' * keyword.iskeyword(cmd_name)}")
         command: click.Command = module.command
         command.short_help = (command.help or "").partition("\n")[0]  # Wrapped in the list of commands, and not cut.
@@ -33,9 +30,15 @@ class Workbench(click.Group):
         if args[:1] == ["help"] and not os.path.lexists("help"):
             args = [*args[1:], "--help"]
         first = args[0] if args else "--"
-        named = first in (*self.list_commands(ctx), "-h", "--help", "--version")
-        mistyped = first.isalpha() and not os.path.lexists(first)
-        return super().parse_args(ctx, args if named or mistyped else ["open", *args])
+        names = self.list_commands(ctx)
+        if first in (*names, "-h", "--help", "--version"):
+            return super().parse_args(ctx, args)
+        if first.isalpha() and not os.path.lexists(first) and not ctx.resilient_parsing:  # Completion must not fail.
+            import difflib
+
+            near = "".join(f" Did you mean “{name}”?" for name in difflib.get_close_matches(first, names, 1))
+            raise click.UsageError(printable(f"There is no command, file or folder “{first}”.{near}"), ctx)
+        return super().parse_args(ctx, ["open", *args])
 
     def invoke(self, ctx: click.Context) -> object:
         try:
