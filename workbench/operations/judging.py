@@ -104,7 +104,7 @@ def plan_consult(
 
 
 def own_verdict(item: Item | None, reviewer: str) -> str:
-    own = [label for label in item.labels if label.event.reviewer == reviewer] if item else []
+    own = item.labels_by(reviewer) if item else []
     return own[-1].ruling.verdict if own else ""
 
 

@@ -39,6 +39,9 @@ class Item(Struct, frozen=True, gc=False):
         """The same for all findings of one bug. A finding that is linked to no other is a bug of its own."""
         return self.bug or self.key
 
+    def labels_by(self, reviewer: str) -> list[Label]:
+        return [label for label in self.labels if label.event.reviewer == reviewer]
+
     def is_stale(self, label: Label) -> bool:
         return self.orphan or label.ruling.fingerprint != self.finding.fingerprint
 

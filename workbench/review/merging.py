@@ -120,7 +120,7 @@ class _Merging:
         item = self._review.items[key]
         if not self._first("label", key, reviewer, value=ruling):
             return None
-        own = [each.ruling for each in item.labels if each.event.reviewer == reviewer and not item.is_stale(each)]
+        own = [each.ruling for each in item.labels_by(reviewer) if not item.is_stale(each)]
         if own and own[-1].verdict == ruling.verdict:  # A cell left blank keeps what the label already has.
             given = {name: value for name, value in msgspec.structs.asdict(ruling).items() if value}
             ruling = replace(own[-1], **given)

@@ -60,8 +60,8 @@ class Bench(QObject):
         self.changed.emit()
 
     def _own(self, item: Item) -> Ruling | None:
-        own = [label.ruling for label in item.labels if label.event.reviewer == self._session.desk.reviewer]
-        return own[-1] if own else None
+        own = item.labels_by(self._session.desk.reviewer)
+        return own[-1].ruling if own else None
 
     @property
     def own_label(self) -> Ruling | None:

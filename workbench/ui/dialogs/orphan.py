@@ -11,23 +11,23 @@ from workbench.ui.kit import markup
 from workbench.ui.kit.controls import button
 from workbench.ui.kit.dialog import Dialog
 from workbench.ui.kit.layout import scrolling
-from workbench.ui.kit.text import RichText
+from workbench.ui.kit.text import LongText, RichText
 from workbench.ui.session import Session
 
 
 def show_orphan(parent: QWidget, session: Session, item: Item) -> None:
     about = RichText(f"This was {item.finding.address}. Its label is kept, and returns if the finding does.")
-    own = [label.ruling for label in item.labels if label.event.reviewer == session.desk.reviewer]
+    own = item.labels_by(session.desk.reviewer)
 
     def move() -> None:
         dialog.accept()
-        _move(parent, session, item, own[-1])
+        _move(parent, session, item, own[-1].ruling)
 
     def discard() -> None:
         dialog.accept()
         session.write(f"Discard the orphan “{item.finding.title}”", lambda pen: [pen.set("label", item.key, None)])
 
-    dialog = Dialog(parent, "An orphaned label", about, scrolling(RichText(story(session.review.ledger, item))))
+    dialog = Dialog(parent, "An orphaned label", about, scrolling(LongText(story(session.review.ledger, item))))
     if own:
         dialog.buttons.addButton(button("Move my label…", move), dialog.buttons.ButtonRole.ActionRole)
     dialog.buttons.addButton(button("Discard the label", discard), dialog.buttons.ButtonRole.ActionRole)
