@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
@@ -94,11 +95,18 @@ def test_a_cancelled_replay_stops_short_and_keeps_no_proof(sit_down, sample, mon
     assert not trustee.selection.item.proofs
 
 
-def test_the_screen_on_which_a_replay_stopped_is_not_kept_as_proof_at_one_key(sit_down, sample):
+@pytest.fixture
+def diverging(sit_down, sample):
+    """A trustee who has begun to replay a run that lacks one of its taps."""
     log = sample / "run-5/actions.jsonl"
     log.write_text("".join(line for line in log.read_text().splitlines(True) if "tab-levels" not in line))
     trustee = sit_down(sample)
     trustee.press("R")
+    return trustee
+
+
+def test_the_screen_on_which_a_replay_stopped_is_not_kept_as_proof_at_one_key(diverging):
+    trustee = diverging
     panel_reads(trustee, "Does not match levels")
     trustee.press("Return")
     assert "Enter again keeps it" in trustee.reads() and not trustee.selection.item.proofs
@@ -106,11 +114,8 @@ def test_the_screen_on_which_a_replay_stopped_is_not_kept_as_proof_at_one_key(si
     assert proof(trustee).shows is None
 
 
-def test_after_a_divergence_the_trustee_takes_over_and_goes_on(sit_down, sample):
-    log = sample / "run-5/actions.jsonl"
-    log.write_text("".join(line for line in log.read_text().splitlines(True) if "tab-levels" not in line))
-    trustee = sit_down(sample)
-    trustee.press("R")
+def test_after_a_divergence_the_trustee_takes_over_and_goes_on(diverging):
+    trustee = diverging
     panel_reads(trustee, "The replay stopped at levels")
     panel_reads(trustee, "not “Levels”")
     assert trustee.capture == "levels"

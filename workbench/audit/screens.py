@@ -27,6 +27,7 @@ _TOLD_AS = {
 
 
 class _Said(NamedTuple):
+    run: str
     address: str
     captures: tuple[str, ...]
     text: str
@@ -38,15 +39,20 @@ class Reporters:
     def __init__(self, findings: Iterable[Finding]) -> None:
         self._findings = findings
         self._anywhere: dict[tuple[str, str], list[int]] = {}
-        self._of_run: dict[str, list[int]] = defaultdict(list)
 
     @functools.cached_property
     def _said(self) -> list[_Said]:
-        said: list[_Said] = []
-        for finding in self._findings:
-            self._of_run[finding.run].append(len(said))
-            said.append(_Said(finding.address, finding.captures, plain(" ".join(claims.statement(finding)))))
-        return said
+        return [
+            _Said(each.run, each.address, each.captures, plain(" ".join(claims.statement(each))))
+            for each in self._findings
+        ]
+
+    @functools.cached_property
+    def _of_run(self) -> dict[str, list[int]]:
+        places = defaultdict(list)
+        for at, each in enumerate(self._said):
+            places[each.run].append(at)
+        return places
 
     def of(self, complaint: Complaint, run: str, captures: set[str]) -> tuple[str, ...]:
         """`captures` are those of the run that show it."""

@@ -6,7 +6,7 @@ import zlib
 from dataclasses import dataclass
 from typing import Any
 
-from msgspec import msgpack
+from msgspec import Struct, msgpack
 
 
 @dataclass(frozen=True)
@@ -20,9 +20,8 @@ class Packed:
         return _unpack, (self.data, self.kind)
 
 
-def pack(value: object, kind: Any = None) -> Packed:
-    """`kind` is its type in full, for a list or a dict."""
-    return Packed(msgpack.encode(value), kind or type(value))
+def pack(value: Struct) -> Packed:
+    return Packed(msgpack.encode(value), type(value))
 
 
 def _unpack(data: bytes, kind: Any) -> Any:
