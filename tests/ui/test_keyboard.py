@@ -139,22 +139,29 @@ def test_a_button_that_goes_does_not_leave_the_keyboard_in_a_field(sit_down, sam
     assert trustee.capture == "news"
 
 
+def open_scoreboard(trustee):
+    """The page and its scroll bar. Qt gives the bar its range a turn of the event loop after the figures show."""
+    trustee.press("Ctrl+2")
+    page = trustee.window.workspace.currentWidget()
+    bar = page.findChild(QScrollArea).verticalScrollBar()
+    trustee.wait(bar.maximum)
+    return page, bar
+
+
 def test_page_down_scrolls_the_scoreboard(sit_down, sample):
     trustee = sit_down(sample)
-    trustee.press("Ctrl+2")
-    bar = trustee.window.workspace.currentWidget().findChild(QScrollArea).verticalScrollBar()
-    trustee.wait(bar.maximum)
+    _, bar = open_scoreboard(trustee)
     trustee.press("PgDown")
     assert bar.value() > 0
 
 
 def test_a_table_keeps_its_current_figure_in_sight(sit_down, sample):
     trustee = sit_down(sample)
-    trustee.press("Ctrl+2")
-    grid = trustee.window.workspace.currentWidget().grid
-    trustee.wait(grid.isVisible)
+    page, bar = open_scoreboard(trustee)
+    grid = page.grid
     grid.setFocus()
     trustee.press(*["Down"] * grid.rows)
+    assert bar.value() > 0
     assert grid.viewport().visibleRegion().contains(grid.visualRect(grid.currentIndex()).center())
 
 
