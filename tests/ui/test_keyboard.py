@@ -109,6 +109,23 @@ def test_text_in_the_log_is_made_a_finding(sit_down, tmp_path):
     assert trustee.selection.item.label
 
 
+def test_tab_stops_at_the_logs_links_in_sight_and_enter_follows_them(sit_down, tmp_path):
+    for sequence, name in enumerate(("home", "order")):
+        write_capture(tmp_path / "run", name, sequence)
+    write_log(tmp_path / "run", "🐞 home.png, Cart.swift:12, then order.png.", "\n" * 200, "Far below: home.png\n")
+    trustee = sit_down(tmp_path / "run")
+    log = trustee.page.log
+    trustee.press("L")
+    trustee.press("F6", "Tab", "Tab", "Tab", "Return")
+    assert (log.textCursor().selectedText(), trustee.capture) == ("order.png", "order")
+    trustee.press("Tab")
+    assert not log.hasFocus()
+    trustee.press("F6", "Shift+Tab")
+    with trustee.qtbot.waitSignal(log.followed) as followed:
+        trustee.press("Return")
+    assert followed.args == [("source", "Cart.swift:12")]
+
+
 def test_leaving_a_tab_never_lands_in_a_text_field(sit_down, sample):
     trustee = sit_down(sample)
     for keys in (("Shift+A", "L"), ("Shift+U", "L"), ("Shift+U", "Shift+U")):

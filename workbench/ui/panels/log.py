@@ -4,16 +4,17 @@ import bisect
 import re
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QMouseEvent, QResizeEvent, QShowEvent, QTextCursor, QTextFormat
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent, QShowEvent, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from workbench.audit.citations import Citation, citations
 from workbench.evidence.models import Log, Mention
 from workbench.ui.kit import theme
-from workbench.ui.kit.focus import ARROWS, UP_DOWN, claim_copy, claim_key
+from workbench.ui.kit.focus import ARROWS, ENTER, UP_DOWN, claim_copy, claim_key
 from workbench.ui.session import Session
 
 AT_A_TIME = 200_000  # Characters.
+Link = Mention | Citation
 
 
 class LogPanel(QPlainTextEdit):
@@ -160,42 +161,74 @@ class LogPanel(QPlainTextEdit):
             marks[-1].format.setFontUnderline(True)
         self.setExtraSelections(marks)
 
-    def _mark(self, start: int, end: int) -> QTextEdit.ExtraSelection:
+    def _cursor(self, start: int, end: int) -> QTextCursor:
         cursor = QTextCursor(self.document())
         cursor.setPosition(self._position(start))
         cursor.setPosition(self._position(end), QTextCursor.MoveMode.KeepAnchor)
+        return cursor
+
+    def _mark(self, start: int, end: int) -> QTextEdit.ExtraSelection:
         mark = QTextEdit.ExtraSelection()
-        mark.cursor = cursor
+        mark.cursor = self._cursor(start, end)
         return mark
 
     def _between(self, first: int, last: int) -> list[Mention]:
         low = bisect.bisect_right(self._mentions, first, key=lambda mention: mention.end)
         return self._mentions[low : bisect.bisect_right(self._mentions, last, key=lambda mention: mention.start)]
 
-    def _link_at(self, event: QMouseEvent) -> Mention | Citation | None:
-        offset = self._offset_at(event.position().toPoint())
-        cited = (each for each in self._cited if each.start <= offset <= each.end)
-        return next(cited, None) or next(iter(self._between(offset, offset)), None)
+    def _links(self, first: int, last: int) -> list[Link]:
+        if self._logs is not self._selection.run.logs:
+            return []
+        return [
+            *(each for each in self._cited if first <= each.end and each.start <= last),
+            *self._between(first, last),
+        ]
+
+    def _link_at(self, offset: int) -> Link | None:
+        return next(iter(self._links(offset, offset)), None)
+
+    def _open(self, link: Link) -> None:
+        if isinstance(link, Citation):
+            self.followed.emit(("source", str(link)))
+        else:
+            selection = self._selection
+            self._followed = selection.run.id, selection.key, link.capture  # The log stays where it is.
+            selection.go(selection.run.id, link.capture)
+
+    def focusNextPrevChild(self, onward: bool) -> bool:
+        """Tab stops only at the links in sight, so that it can leave a long log."""
+        foot = self.viewport().rect().bottomRight() - QPoint(0, self.fontMetrics().lineSpacing())
+        links = self._links(self._offset_at(QPoint()), self._offset_at(foot)) if self.isVisible() else []
+        cursor = self.textCursor()
+        start, end = self._offset(cursor.selectionStart()), self._offset(cursor.selectionEnd())
+        ahead = [each for each in links if (each.start >= end if onward else each.end <= start)]
+        if not ahead:
+            return super().focusNextPrevChild(onward)
+        link = min(ahead, key=lambda each: abs(each.start - start))
+        self.setTextCursor(self._cursor(link.start, link.end))
+        return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER and (link := self._link_at(self._offset(self.textCursor().selectionStart()))):
+            self._open(link)
+        else:
+            super().keyPressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
-        over = self._link_at(event)
+        over = self._link_at(self._offset_at(event.position().toPoint()))
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if over else Qt.CursorShape.IBeamCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        mention = None if self.textCursor().hasSelection() else self._link_at(event)
-        if isinstance(mention, Citation):
-            self.followed.emit(("source", str(mention)))
-        elif mention:
-            selection = self._selection
-            self._followed = selection.run.id, selection.key, mention.capture  # The log stays under the mouse.
-            selection.go(selection.run.id, mention.capture)
+        link = self._link_at(self._offset_at(event.position().toPoint()))
+        if link and not self.textCursor().hasSelection():
+            self._open(link)
 
     def event(self, event: QEvent) -> bool:
-        """Once Tab has come here the arrows move and select. After a click, Left and Right still step."""
+        """Once Tab has come here the arrows move and Enter follows. After a click, Left, Right and Enter are free."""
         if isinstance(event, QFocusEvent) and event.reason() != Qt.FocusReason.ActiveWindowFocusReason:
-            self._claimed = UP_DOWN if event.reason() == Qt.FocusReason.MouseFocusReason else ARROWS
+            self._claimed = UP_DOWN if event.reason() == Qt.FocusReason.MouseFocusReason else (*ARROWS, *ENTER)
         copies = self.textCursor().hasSelection() and claim_copy(event)
         return copies or claim_key(event, *self._claimed) or super().event(event)
 
