@@ -96,6 +96,13 @@ def test_the_tap_is_drawn_where_it_fell(sit_down, run):
     assert "Then: tap at 100, 300" in trustee.reads(trustee.page.capture)
 
 
+def test_only_the_first_tap_is_named_after_the_control_under_it(sit_down, run):
+    lines = [{"do": "capture", "capture": "home"}, *[{"do": "tap", "x": 100, "y": 150}] * 2]
+    (run / "actions.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    trustee = sit_down(run)
+    assert "Then: tap “Card” at 100, 150; tap at 100, 150" in trustee.reads(trustee.page.capture)
+
+
 def test_a_crop_stands_beside_its_capture(sit_down, run):
     (run / "home-crop-price.png").write_bytes((run / "order.png").read_bytes())
     trustee = sit_down(run)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter, QPixmap
 
 from workbench.evidence.models import Action
 from workbench.evidence.steps import actions_after
+from workbench.replay.targets import with_target
 from workbench.ui import pictures
 from workbench.ui.commands import Command, Commands
 from workbench.ui.kit import markup, theme
@@ -74,7 +75,10 @@ class CapturePanel(Panel):
         faults += [shown.image_fault] if shown.image_fault else []
         self.damage.say(Markup("<br>").join(faults))
         self._callout.setVisible(bool(faults))
-        self.next.say(f"Then: {'; '.join(map(_told, self._actions))}" if self._actions else "")
+        actions = self._actions
+        if actions and shown.tree:  # Only the first was surely made on this screen.
+            actions = [with_target(actions[0], shown.tree), *actions[1:]]
+        self.next.say(f"Then: {'; '.join(map(_told, actions))}" if actions else "")
         crops = capture.crops if capture else ()
         for number, button in enumerate(self.crops if crops or not self.crops[0].isHidden() else ()):
             button.setVisible(number < len(crops))
@@ -106,7 +110,7 @@ class CapturePanel(Panel):
             return
         if item and item.label and (spot := item.label.ruling.spot) and spot.capture == capture.id:
             self.view.draw_frame(painter, spot.frame, theme.colour("warning"), dashed=True)
-        # Only the first was surely made on this screen. Those after it are faint.
+        # Those after the first are faint, since the screen may have changed.
         for number, action in enumerate(each for each in self._actions[:8] if each.do != "wait"):
             painter.setOpacity(0.3 if number else 1)
             self.view.draw_action(painter, action)
