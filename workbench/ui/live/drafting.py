@@ -123,21 +123,22 @@ class Drafter:
         remote, item = self._remote, self._selection.item
         menu = QMenu(remote.panel)
         menu.aboutToHide.connect(menu.deleteLater)
-        names = [step.pick for step in self._written if isinstance(step, Pick)]
+        picks = {step.pick: step.after or step.identifier for step in self._written if isinstance(step, Pick)}
         if node and item:
             text = markup.shortened(" ".join(node.text.split()), 40).replace("&", "&&")
             menu.addAction(f"Expect “{text}”", lambda: self._add(lambda draft: draft.expect(node)))
             menu.addAction("Expect it not to be visible", lambda: self._add(lambda d: d.expect(node, visible=False)))
             if NUMBER.search(node.text):
-                name = aiming.free_name(names)
+                name = aiming.free_name([*picks])
                 menu.addAction(f"Pick its number as {name}", lambda: self._add(lambda draft: draft.pick(name, node)))
             menu.addAction("Tap this properly", partial(self._tap, item, node))
             menu.addSeparator()
         if remote.line:
             absent = ("Expect a text to be absent", "This text should not be visible:")
             menu.addAction(f"{absent[0]}…", lambda: self._ask(*absent, lambda d, text: d.expect(text, visible=False)))
-        if names:
-            hint = f"Compare the picked numbers ({', '.join(names)}), as in a * b = c:"
+        if picks:
+            told = (f"{name} is from “{markup.shortened(place, 40)}”" for name, place in picks.items())
+            hint = markup.page(map(markup.paragraph, (*told, "Compare them, as in a * b = c:")))
             menu.addAction("Expect a sum…", lambda: self._ask("Expect a sum", hint, Draft.math))
         if any(isinstance(step, Expectation | Pick) for step in self._written):
             menu.addAction("Forget the expectations", lambda: remote.do("", lambda _, live: live.forget()))
