@@ -7,6 +7,7 @@ SQLAlchemy takes a third of a second to import, which launch cannot spare. So a 
 import contextlib
 import hashlib
 import sqlite3
+import sys
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -118,4 +119,5 @@ class Database:
 
 
 def _event(row: Any) -> Event:
-    return Event(row[0], row[1], row[2], row[3], tuple(row[4].split()), *row[5:])
+    """Kinds, names and gestures repeat from row to row, and would be half of a label's memory."""
+    return Event(row[0], sys.intern(row[1]), row[2], row[3], tuple(row[4].split()), *map(sys.intern, row[5:]))
