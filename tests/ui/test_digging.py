@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.audit.hunts import finding, shop
-from tests.ui.driving import follow
+from tests.ui.driving import follow, go
 from workbench.ui.digging.comparing import Comparer
 from workbench.ui.digging.following import Follower
 from workbench.ui.digging.grids import Grid
@@ -110,6 +110,15 @@ def test_a_cited_line_opens_from_the_card_and_from_the_log(sit_down, tmp_path):
     place = log.cursorRect(log.document().find("gain.t")).center()
     QTest.mouseClick(log.viewport(), Qt.MouseButton.LeftButton, pos=place)
     trustee.wait(pane.isVisible)
+
+
+def test_a_line_past_the_end_of_its_file_shows_the_end(sit_down, sample):
+    trustee = sit_down(sample)
+    go(trustee, "run-5/F3")
+    follow(trustee.page.card, "qml/Quotes.qml:214")
+    pane = opened(trustee, SourcePane)
+    assert "ends at line" in trustee.reads(pane)
+    assert pane.code.textCursor().block() == pane.code.document().lastBlock()
 
 
 def test_the_search_field_keeps_the_keyboard_as_its_results_come_and_go(trustee):

@@ -1,7 +1,7 @@
 """Seeing a warning, going to its place, dismissing it and making it a finding."""
 
 import pytest
-from PySide6.QtCore import QPoint, QRectF, QSizeF
+from PySide6.QtCore import QPoint
 
 from tests.audit.hunts import finding, shop
 from workbench.audit.search import search_index
@@ -11,7 +11,6 @@ from workbench.review.statements import Correction
 from workbench.ui.auditing.auditor import Auditor
 from workbench.ui.auditing.listing import Listing
 from workbench.ui.auditing.notes import Notes
-from workbench.ui.auditing.overlay import place_tag
 
 
 @pytest.fixture
@@ -65,15 +64,6 @@ def test_one_key_makes_a_finding_of_what_no_agent_reported(trustee):
     assert "$NaN" in trustee.selection.item.finding.title
     assert trustee.window.hasFocus()
     trustee.wait(lambda: any(each.reported_by == ["run-3/T1"] for each in Auditor.of(trustee.session).entries))
-
-
-@pytest.mark.parametrize("others", [[], [(100, 124)], [(100, 124), (100, 76)], [(100, 124), (100, 76), (165, 100)]])
-def test_a_tag_on_the_screenshot_hides_no_words_where_there_is_room(others):
-    room, box = QRectF(0, 0, 300, 300), QRectF(100, 100, 60, 20)
-    words = [box, *(QRectF(x, y, 60, 20) for x, y in others)]
-    tag = place_tag(QSizeF(70, 16), box, room, [room, *words])
-    assert room.contains(tag)
-    assert not any(map(tag.intersects, words))
 
 
 def test_a_correction_lifts_the_warning_that_it_answers(sit_down, tmp_path):

@@ -1,7 +1,7 @@
 """Marks on the screenshot for what the complaint filter found there."""
 
 from msgspec.structs import replace
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from workbench.audit.warning import AuditWarning
@@ -12,7 +12,6 @@ from workbench.ui.kit import theme
 from workbench.ui.workspace import Workspace
 
 AMBER, INK = QColor("#ffb020"), QColor("#241a00")  # On other people's screens, so the same in either theme.
-GAP = 6
 
 
 class Overlay:
@@ -55,10 +54,7 @@ class Overlay:
 
     def _paint(self, painter: QPainter) -> None:
         view, tree = self._view, self._selection.shown.tree
-        if view.showing_crop or not (self.on and self.here):
-            return
-        taken = [view.to_widget(node.frame) for node in (tree.nodes if tree else ()) if node.frame and node.text]
-        for entry, warning in self.here:
+        for entry, warning in self.here if self.on and not view.showing_crop else ():
             node = tree.nodes[warning.element] if tree and warning.element is not None else None
             frame = node.frame if node else Rect(0, 0, view.units.width(), view.units.height())
             if not frame or (tree and node and tree.off_screen(node)):
@@ -66,28 +62,11 @@ class Overlay:
             view.draw_frame(painter, frame, AMBER, dashed=not entry.unreported)
             words = warning.headline + " · unreported" * entry.unreported
             painter.setFont(theme.font(10, strong=True))
-            size = QSizeF(painter.fontMetrics().horizontalAdvance(words) + 10, 16)
-            taken.append(tag := place_tag(size, view.to_widget(frame), view.rect().toRectF(), taken))
+            box, width = view.to_widget(frame), painter.fontMetrics().horizontalAdvance(words) + 10
+            left = max(min(box.left(), view.width() - width - 2), 2)
+            tag = QRectF(left, min(box.bottom() + 6, view.height() - 18), width, 16)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(AMBER)
             painter.drawRoundedRect(tag, 4, 4)
             painter.setPen(INK)
             painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, words)
-
-
-def place_tag(size: QSizeF, box: QRectF, room: QRectF, taken: list[QRectF]) -> QRectF:
-    """On the side of the box where it hides the least."""
-    width, height, level = size.width(), size.height(), box.center().y() - size.height() / 2
-    corners = (
-        *((box.left(), box.bottom() + GAP), (box.left(), box.top() - GAP - height)),
-        *((box.right() + GAP, level), (box.left() - GAP - width, level)),
-    )
-    most_x, most_y = room.width() - width - 2, room.height() - height - 2
-    tags = [QRectF(QPointF(max(min(x, most_x), 2), max(min(y, most_y), 2)), size) for x, y in corners]
-
-    def hidden(tag: QRectF) -> float:
-        """As a share of each thing, so that a word counts for more than the page that holds it."""
-        parts = ((tag & each, each) for each in taken if tag.intersects(each))
-        return round(sum(part.width() * part.height() / (each.width() * each.height()) for part, each in parts), 2)
-
-    return min(tags, key=hidden)

@@ -83,9 +83,8 @@ class SourcePane(Panel):
             for kind, text in line:
                 cursor.insertText(text, styles[kind])
         cursor.endEditBlock()
-        marks = [self._mark(number - found.first) for number in found.cited]
-        self.code.setExtraSelections(marks)
-        block = (marks[0] if marks else self._mark(last - found.first)).cursor.block()
+        self.code.setExtraSelections([self._mark(number - found.first) for number in found.cited])
+        block = self.code.document().findBlockByNumber(min(found.cited, default=last) - found.first)
         self.code.setTextCursor(QTextCursor(block))
         top = self.code.document().documentLayout().blockBoundingRect(block).top()
         self.code.verticalScrollBar().setValue(round(top - self.code.height() / 3))
