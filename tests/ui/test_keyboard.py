@@ -120,10 +120,20 @@ def test_tab_stops_at_the_logs_links_in_sight_and_enter_follows_them(sit_down, t
     assert (log.textCursor().selectedText(), trustee.capture) == ("order.png", "order")
     trustee.press("Tab")
     assert not log.hasFocus()
-    trustee.press("F6", "Shift+Tab")
+    trustee.press("F6", "Tab", "Tab", "Tab", "Shift+Tab", "Shift+A")
+    assert not trustee.session.review.items
     with trustee.qtbot.waitSignal(log.followed) as followed:
         trustee.press("Return")
     assert followed.args == [("source", "Cart.swift:12")]
+
+
+def test_enter_in_the_log_keeps_a_proof_when_it_is_on_no_link(sit_down, sample):
+    trustee = sit_down(sample)
+    trustee.press("R")
+    panel_reads(trustee, "Same as briefing")
+    trustee.press("L")
+    trustee.press("F6", "Return")
+    assert proof(trustee).title == "Seen by hand"
 
 
 def test_leaving_a_tab_never_lands_in_a_text_field(sit_down, sample):

@@ -45,13 +45,23 @@ class LogPanel(QPlainTextEdit):
         self._selection.settled.connect(self._follow)
 
     def stretch(self) -> tuple[Log, int, int] | None:
-        """The text that the trustee has selected, if it lies in one log."""
-        cursor = self.textCursor()
-        start, end = self._offset(cursor.selectionStart()), self._offset(cursor.selectionEnd())
+        """The text that the trustee has selected, if it is in sight, lies in one log and is more than a link."""
+        if not self.isVisible() or self._at_link:
+            return None
+        start, end = self._selected
         for log in self._logs if self._logs is self._selection.run.logs else ():
             if 0 <= start - self._starts[log.path] < end - self._starts[log.path] <= len(log.text):
                 return log, start - self._starts[log.path], end - self._starts[log.path]
         return None
+
+    @property
+    def _selected(self) -> tuple[int, int]:
+        return self._offset(self.textCursor().selectionStart()), self._offset(self.textCursor().selectionEnd())
+
+    @property
+    def _at_link(self) -> bool:
+        """Whether what is selected is a link, as when Tab has stopped there."""
+        return any((link.start, link.end) == self._selected for link in self._links(*self._selected))
 
     def _load(self) -> None:
         logs, self._starts, self._mentions, text = self._selection.run.logs, {}, [], ""
@@ -199,17 +209,18 @@ class LogPanel(QPlainTextEdit):
         """Tab stops only at the links in sight, so that it can leave a long log."""
         foot = self.viewport().rect().bottomRight() - QPoint(0, self.fontMetrics().lineSpacing())
         links = self._links(self._offset_at(QPoint()), self._offset_at(foot)) if self.isVisible() else []
-        cursor = self.textCursor()
-        start, end = self._offset(cursor.selectionStart()), self._offset(cursor.selectionEnd())
+        start, end = self._selected
         ahead = [each for each in links if (each.start >= end if onward else each.end <= start)]
         if not ahead:
+            if links and self._at_link:  # The next visit starts from the top.
+                self.setTextCursor(self.cursorForPosition(QPoint()))
             return super().focusNextPrevChild(onward)
         link = min(ahead, key=lambda each: abs(each.start - start))
         self.setTextCursor(self._cursor(link.start, link.end))
         return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in ENTER and (link := self._link_at(self._offset(self.textCursor().selectionStart()))):
+        if event.key() in ENTER and (link := self._link_at(self._selected[0])):
             self._open(link)
         else:
             super().keyPressEvent(event)
@@ -226,11 +237,12 @@ class LogPanel(QPlainTextEdit):
             self._open(link)
 
     def event(self, event: QEvent) -> bool:
-        """Once Tab has come here the arrows move and Enter follows. After a click, Left, Right and Enter are free."""
+        """Once Tab has come here the arrows move, and Enter follows a link. After a click, Left and Right step."""
         if isinstance(event, QFocusEvent) and event.reason() != Qt.FocusReason.ActiveWindowFocusReason:
-            self._claimed = UP_DOWN if event.reason() == Qt.FocusReason.MouseFocusReason else (*ARROWS, *ENTER)
+            self._claimed = UP_DOWN if event.reason() == Qt.FocusReason.MouseFocusReason else ARROWS
         copies = self.textCursor().hasSelection() and claim_copy(event)
-        return copies or claim_key(event, *self._claimed) or super().event(event)
+        follows = ENTER if self._claimed == ARROWS and self._link_at(self._selected[0]) else ()
+        return copies or claim_key(event, *self._claimed, *follows) or super().event(event)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
