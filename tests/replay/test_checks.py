@@ -101,7 +101,11 @@ def test_clicked_numbers_make_a_math_check(practice, runs):
     draft = draft_at(practice, runs["run-5"], "home")
     for name in ("cash", "net-worth"):
         draft.pick(name.replace("-", "_"), next(node for node in practice.tree().nodes if node.identifier == name))
+    for slip, cause in (("cash = c", "Nothing has been picked"), ("cash = $5", "not one"), ("cash / 0 = 1", "zero")):
+        with pytest.raises(WorkbenchError, match=cause):
+            draft.math(slip)
     assert draft.math("cash = net_worth").result == "holds"
+    assert draft.finish("no-bug").result == "holds"
     assert draft.math("cash + 0.01 = net_worth").result == "does-not-hold"
 
 

@@ -73,7 +73,7 @@ def test_live_numbers_make_a_sum_and_a_slip_can_be_forgotten(sit_down, sample):
     choose(trustee, "$535.50", "Forget")
     choose(trustee, "$9,496.00", "Pick its number")
     choose(trustee, "$9,496.00", "Expect a sum")
-    assert "a is from “cash”" in trustee.reads(trustee.dialog())
+    assert "a is from “$9,496.00”" in trustee.reads(trustee.dialog())
     trustee.dialog().findChild(QLineEdit).setText("a + 4 = 9500")
     trustee.dialog().accept()
     trustee.wait(lambda: not remote(trustee).line.waiting)

@@ -82,6 +82,7 @@ class Draft:
 
     def math(self, comparison: str) -> StepResult:
         """Expect a comparison of picked numbers, such as `shares * price = total`, to be true to the cent."""
+        self._bench.take(Math(comparison))  # A slip is refused here, and so does not spoil the check.
         return self._add(Math(comparison))
 
     def finish(self, holds_means: Meaning, title: str = "") -> Outcome:

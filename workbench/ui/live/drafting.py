@@ -31,6 +31,7 @@ IN_MENU = ("replay", "replay-all", "exact", "scroll-and-see", "tap-properly", "d
 class Drafter:
     def __init__(self, remote: Remote, replayer: Replayer) -> None:
         self._remote, self._replayer, self._selection = remote, replayer, remote.selection
+        self._picked: dict[str, str] = {}  # What each named number's element read.
         remote.view.picked.connect(lambda node: self._add(lambda draft: draft.expect(node)))
         remote.view.asked.connect(self._menu)
         remote.panel.more.clicked.connect(lambda: self._menu(None))
@@ -116,6 +117,10 @@ class Drafter:
         remote.steered_for = owner
         remote.do("", lambda _, live: step(live.draft(owner)), done)
 
+    def _pick(self, name: str, node: Node) -> None:
+        self._picked[name] = node.text
+        self._add(lambda draft: draft.pick(name, node))
+
     def _ask(self, title: str, hint: str, step: Callable[[Draft, str], StepResult]) -> None:
         ask_line(self._remote.workspace, title, hint, lambda text: self._add(lambda d: step(d, text)), accept="Add")
 
@@ -123,22 +128,22 @@ class Drafter:
         remote, item = self._remote, self._selection.item
         menu = QMenu(remote.panel)
         menu.aboutToHide.connect(menu.deleteLater)
-        picks = {step.pick: step.after or step.identifier for step in self._written if isinstance(step, Pick)}
+        names = [step.pick for step in self._written if isinstance(step, Pick)]
         if node and item:
             text = markup.shortened(" ".join(node.text.split()), 40).replace("&", "&&")
             menu.addAction(f"Expect “{text}”", lambda: self._add(lambda draft: draft.expect(node)))
             menu.addAction("Expect it not to be visible", lambda: self._add(lambda d: d.expect(node, visible=False)))
             if NUMBER.search(node.text):
-                name = aiming.free_name([*picks])
-                menu.addAction(f"Pick its number as {name}", lambda: self._add(lambda draft: draft.pick(name, node)))
+                name = aiming.free_name(names)
+                menu.addAction(f"Pick its number as {name}", partial(self._pick, name, node))
             menu.addAction("Tap this properly", partial(self._tap, item, node))
             menu.addSeparator()
         if remote.line:
             absent = ("Expect a text to be absent", "This text should not be visible:")
             menu.addAction(f"{absent[0]}…", lambda: self._ask(*absent, lambda d, text: d.expect(text, visible=False)))
-        if picks:
-            told = (f"{name} is from “{markup.shortened(place, 40)}”" for name, place in picks.items())
-            hint = markup.page(map(markup.paragraph, (*told, "Compare them, as in a * b = c:")))
+        if names:
+            told = (f"{name} is from “{markup.shortened(self._picked[name], 40)}”" for name in names)
+            hint = markup.page(map(markup.paragraph, (*told, "Compare them, as in a + b = 21.75:")))
             menu.addAction("Expect a sum…", lambda: self._ask("Expect a sum", hint, Draft.math))
         if any(isinstance(step, Expectation | Pick) for step in self._written):
             menu.addAction("Forget the expectations", lambda: remote.do("", lambda _, live: live.forget()))
