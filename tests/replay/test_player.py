@@ -93,3 +93,12 @@ def test_either_half_of_a_capture_tells_screens_apart(runs, part):
     views = {each.id: View(**{part: getattr(recorded_view(run, each), part)}) for each in run.captures}
     found = [compare(views["home"], views[other]).result for other in ("home", "home-2", "market", "levels")]
     assert found == ["same", "changed", "not-reached", "not-reached"]
+
+
+def test_a_wide_run_on_an_upright_screen_is_told_so_first():
+    def view(*screen):
+        return View(tree=Tree((Node("Button", "Buy", frame=Rect(0, 0, 100, 40)),), screen))
+
+    found = compare(view(1280, 720), view(440, 956))
+    assert (found.misfit, found.words[0]) == (True, "The live screen is 440 × 956, but the run’s was 1280 × 720")
+    assert not compare(view(390, 844), view(440, 956)).misfit

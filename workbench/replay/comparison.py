@@ -37,6 +37,7 @@ class Comparison(Struct, frozen=True):
     words: tuple[str, ...] = ()  # Each difference, the most telling first.
     mask: bytes | None = None  # A PNG to lay over the recorded screenshot: white where the pixels differ.
     by_look: bool = False  # Only a likeness of pixels speaks for `changed`, and two screens of one app are alike too.
+    misfit: bool = False  # One screen is upright and the other is not. The first of `words` says so.
 
     @property
     def arrived(self) -> bool:
@@ -57,6 +58,15 @@ def compare(recorded: View, live: View) -> Comparison | None:
 
     Trees alone take about a millisecond, so leave the images out to compare at every frame.
     """
+    found = _compare(recorded, live)
+    then, now = (view.tree.screen if view.tree else None for view in (recorded, live))
+    if found and then and now and (then[0] > then[1]) != (now[0] > now[1]):
+        sizes = f"The live screen is {now[0]:.0f} × {now[1]:.0f}, but the run’s was {then[0]:.0f} × {then[1]:.0f}"
+        return replace(found, words=(sizes, *found.words), misfit=True)
+    return found
+
+
+def _compare(recorded: View, live: View) -> Comparison | None:
     pixels, status_bar = None, differences.has_status_bar(live.tree or recorded.tree)
     with contextlib.suppress(WorkbenchError):
         if recorded.image and live.image:

@@ -45,7 +45,8 @@ class Likeness:
         return f"{lead} {self.place[1]}", colour
 
     def details(self) -> str:
-        words = found.words if self.in_detail and (found := self._found.get(self.place)) else ()
+        found = self._found.get(self.place)
+        words = found.words if found and self.in_detail else found.words[:1] if found and found.misfit else ()
         more = [f"and {len(words) - 3} more"] if len(words) > 4 else words[3:]
         return markup.page(markup.paragraph(each[:160], "small") for each in (*words[:3], *more))
 
