@@ -93,8 +93,8 @@ def test_a_damaged_database_can_be_restored_from_the_banner(sit_down, contest, s
     trustee.window.open(contest)
     trustee.wait(lambda: "Restore the backup" in trustee.reads(trustee.window.banner))
     trustee.window.banner.message.linkActivated.emit("remedy")
+    trustee.wait(lambda: "The backup is restored" in trustee.reads())
     assert opens(trustee, "contest") == "run-2/F1"
-    assert "The backup is restored" in trustee.reads()
 
 
 def test_the_reference_is_up_to_date(sit_down, contest):
