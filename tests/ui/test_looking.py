@@ -97,10 +97,11 @@ def test_the_tap_is_drawn_where_it_fell(sit_down, run):
 
 
 def test_only_the_first_tap_is_named_after_the_control_under_it(sit_down, run):
-    lines = [{"do": "capture", "capture": "home"}, *[{"do": "tap", "x": 100, "y": 150}] * 2]
+    tap, pause, end = {"do": "tap", "x": 100, "y": 150}, {"do": "wait", "seconds": 1}, {"do": "wait", "seconds": 0}
+    lines = [{"do": "capture", "capture": "home"}, pause, tap, tap, end]
     (run / "actions.jsonl").write_text("\n".join(map(json.dumps, lines)))
     trustee = sit_down(run)
-    assert "Then: tap “Card” at 100, 150; tap at 100, 150" in trustee.reads(trustee.page.capture)
+    assert trustee.page.capture.next.text() == "Then: wait 1 s; tap “Card” at 100, 150; tap at 100, 150"
 
 
 def test_a_crop_stands_beside_its_capture(sit_down, run):

@@ -66,6 +66,15 @@ def test_one_key_makes_a_finding_of_what_no_agent_reported(trustee):
     trustee.wait(lambda: any(each.reported_by == ["run-3/T1"] for each in Auditor.of(trustee.session).entries))
 
 
+def test_a_mark_on_the_screenshot_is_named_above_it(trustee):
+    pick(trustee, "screen-raw-value")
+    assert "Raw value · unreported" in trustee.reads(trustee.page.capture)
+    trustee.press("O")
+    assert "Raw value" not in trustee.reads(trustee.page.capture)
+    trustee.press("O", "Shift+Left")
+    assert "Raw value" not in trustee.reads(trustee.page.capture)
+
+
 def test_a_correction_lifts_the_warning_that_it_answers(sit_down, tmp_path):
     shop(tmp_path, finding(1, "It is red in cart.png.", verification="VERIFIED"))
     trustee = sit_down(tmp_path)

@@ -1,32 +1,34 @@
-"""Marks on the screenshot for what the complaint filter found there."""
+"""Marks on the screenshot for what the complaint filter found there. Their tag stands above it, to hide nothing."""
 
 from msgspec.structs import replace
-from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from workbench.audit.warning import AuditWarning
 from workbench.evidence.screen import Rect
 from workbench.operations.warnings import Entry
 from workbench.ui.auditing.auditor import Auditor
-from workbench.ui.kit import theme
+from workbench.ui.kit.text import set_tip
 from workbench.ui.workspace import Workspace
 
-AMBER, INK = QColor("#ffb020"), QColor("#241a00")  # On other people's screens, so the same in either theme.
+AMBER = QColor("#ffb020")  # On other people's screens, so the same in either theme.
 
 
 class Overlay:
     def __init__(self, workspace: Workspace) -> None:
         self._selection, self._view = workspace.session.selection, workspace.page.capture.view
         self._auditor = Auditor.of(workspace.session)
+        self._tag = workspace.page.capture.tag
         self.on = True
         self.here: list[tuple[Entry, AuditWarning]] = []  # Each as it is in the capture in sight.
         self._view.overlays.append(self._paint)
         self._selection.capture_changed.connect(self.here.clear)
         self._selection.settled.connect(self._look)
+        self._selection.element_changed.connect(self._name)
         self._auditor.changed.connect(self._look)
 
     def toggle(self) -> None:
         self.on = not self.on
+        self._name()
         self._view.update()
 
     def _look(self) -> None:
@@ -45,6 +47,15 @@ class Overlay:
             self.here[:] = [(entry, replace(w, element=places.get((w.code, w.mark)))) for entry, w in self.here]
         if self.here != before:
             self._view.update()
+        self._name()
+
+    def _name(self) -> None:
+        if chosen := self.chosen():
+            entry, warning = chosen
+            more = f" +{len(self.here) - 1}" if len(self.here) > 1 else ""
+            self._tag.setText(warning.headline + " · unreported" * entry.unreported + more)
+            set_tip(self._tag, warning.message)
+        self._tag.setVisible(self.on and bool(chosen))
 
     def chosen(self) -> tuple[Entry, AuditWarning] | None:
         """The one on the picked element, else one that nobody reported."""
@@ -57,16 +68,5 @@ class Overlay:
         for entry, warning in self.here if self.on and not view.showing_crop else ():
             node = tree.nodes[warning.element] if tree and warning.element is not None else None
             frame = node.frame if node else Rect(0, 0, view.units.width(), view.units.height())
-            if not frame or (tree and node and tree.off_screen(node)):
-                continue
-            view.draw_frame(painter, frame, AMBER, dashed=not entry.unreported)
-            words = warning.headline + " · unreported" * entry.unreported
-            painter.setFont(theme.font(10, strong=True))
-            box, width = view.to_widget(frame), painter.fontMetrics().horizontalAdvance(words) + 10
-            left = max(min(box.left(), view.width() - width - 2), 2)
-            tag = QRectF(left, min(box.bottom() + 6, view.height() - 18), width, 16)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(AMBER)
-            painter.drawRoundedRect(tag, 4, 4)
-            painter.setPen(INK)
-            painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, words)
+            if frame and not (tree and node and tree.off_screen(node)):
+                view.draw_frame(painter, frame, AMBER, dashed=not entry.unreported)

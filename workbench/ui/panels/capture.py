@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from markupsafe import Markup
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtWidgets import QLabel
 
 from workbench.evidence.models import Action
 from workbench.evidence.steps import actions_after
@@ -34,13 +35,17 @@ class CapturePanel(Panel):
             Command("fit", "View", "Fit the screenshot", lambda: view.zoom_by(0), "Ctrl+0"),
         )
         self.title, self.next = Caption("text", 13, strong=True), Caption()
+        self.tag = QLabel(textFormat=Qt.TextFormat.PlainText)
+        self.tag.setObjectName("tag")
+        self.tag.setMinimumWidth(1)
+        self.tag.hide()
         self.damage = RichText()
         self._callout = frame("callout", row(self.damage, margins=(8, 4, 8, 6)))
         self._tools = frame("", row(*(IconButton.of(name, commands[name]) for name in ("frames", "fit")), spacing=2))
         self.crops = [self._crop_button() for _ in range(CROPS_SHOWN)]
         self.setLayout(
             column(
-                row(self.title, self._tools, margins=(12, 7, 6, 0)),
+                row(self.title, self.tag, self._tools, margins=(12, 7, 6, 0)),
                 row(self._callout, margins=(8, 0, 8, 0)),
                 row(view, column(*self.crops, None, margins=(0, 8, 0, 0), spacing=4), margins=(0, 0, 4, 0), spacing=0),
                 row(self.next, margins=(12, 0, 12, 6)),
@@ -76,8 +81,8 @@ class CapturePanel(Panel):
         self.damage.say(Markup("<br>").join(faults))
         self._callout.setVisible(bool(faults))
         actions = self._actions
-        if actions and shown.tree:  # Only the first was surely made on this screen.
-            actions = [with_target(actions[0], shown.tree), *actions[1:]]
+        if shown.tree and (moves := self._moves):
+            actions[actions.index(moves[0])] = with_target(moves[0], shown.tree)
         self.next.say(f"Then: {'; '.join(map(_told, actions))}" if actions else "")
         crops = capture.crops if capture else ()
         for number, button in enumerate(self.crops if crops or not self.crops[0].isHidden() else ()):
@@ -102,7 +107,14 @@ class CapturePanel(Panel):
 
     @property
     def _actions(self) -> list[Action]:
-        return self._after.get(self._selection.capture.id, []) if self._selection.capture else []
+        """A wait of no length only marks the end of a recording."""
+        after = self._after.get(self._selection.capture.id, []) if self._selection.capture else []
+        return [action for action in after if (action.do, action.seconds) != ("wait", 0)]
+
+    @property
+    def _moves(self) -> list[Action]:
+        """Only the first was surely made on this screen, so it alone is named, and the rest are drawn faintly."""
+        return [action for action in self._actions[:8] if action.do != "wait"]
 
     def _paint_marks(self, painter: QPainter) -> None:
         capture, item = self._selection.capture, self._selection.item
@@ -110,8 +122,7 @@ class CapturePanel(Panel):
             return
         if item and item.label and (spot := item.label.ruling.spot) and spot.capture == capture.id:
             self.view.draw_frame(painter, spot.frame, theme.colour("warning"), dashed=True)
-        # Those after the first are faint, since the screen may have changed.
-        for number, action in enumerate(each for each in self._actions[:8] if each.do != "wait"):
+        for number, action in enumerate(self._moves):
             painter.setOpacity(0.3 if number else 1)
             self.view.draw_action(painter, action)
 
