@@ -119,5 +119,5 @@ class Database:
 
 
 def _event(row: Any) -> Event:
-    """Kinds, names and gestures repeat from row to row, and would be half of a label's memory."""
+    """Kinds and names repeat from row to row, and so does an import's gesture."""
     return Event(row[0], sys.intern(row[1]), row[2], row[3], tuple(row[4].split()), *map(sys.intern, row[5:]))
