@@ -140,7 +140,17 @@ def test_a_missed_finding_is_added_and_waits_for_its_verdict(sit_down, contest, 
     assert {name: each["missed"] for name, each in records.items()} == {"run-1/T1": True, "run-1/F1": False}
 
 
-def test_a_likely_twin_is_offered_first_and_linked(sit_down, contest):
+def test_a_label_can_be_removed(sit_down, contest, cli):
+    trustee = sit_down(contest)
+    key = trustee.selection.key
+    trustee.press("1")
+    trustee.selection.go_to_finding(key)
+    trustee.page.commands.run("unlabel")
+    assert trustee.selection.item.label is None
+    assert trustee.finding in cli("queue", contest).output
+
+
+def test_a_likely_twin_is_offered_first_linked_and_parted_again(sit_down, contest):
     trustee = sit_down(contest)
     trustee.selection.go_to_finding(trustee.session.review.find("run-1/F1").key)
     assert "Likely twin run-2/F2" in trustee.reads(trustee.page.card)
@@ -148,6 +158,9 @@ def test_a_likely_twin_is_offered_first_and_linked(sit_down, contest):
     trustee.dialog()
     trustee.press("Return")
     assert "Same as run-2/F2" in trustee.reads(trustee.page.card)
+    trustee.page.commands.run("leave-bug")
+    review = trustee.session.review
+    assert review.find("run-1/F1").bug_id != review.find("run-2/F2").bug_id
 
 
 def test_the_filter_narrows_the_queue_and_the_keys(sit_down, contest):

@@ -104,6 +104,14 @@ def test_only_the_first_tap_is_named_after_the_control_under_it(sit_down, run):
     assert trustee.page.capture.next.text() == "Then: wait 1 s; tap “Card” at 100, 150; tap at 100, 150"
 
 
+def test_a_screenshot_that_is_cut_short_says_so_and_its_tree_is_drawn(sit_down, run):
+    (run / "home.png").write_bytes((run / "home.png").read_bytes()[:100])
+    trustee = sit_down(run)
+    view = trustee.page.capture.view
+    assert "cut short" in trustee.reads(trustee.page.capture)
+    assert len({colour_at(view, x, 170).name() for x in range(15, 25)}) == 2  # The page, and the card's edge.
+
+
 def test_a_crop_stands_beside_its_capture(sit_down, run):
     (run / "home-crop-price.png").write_bytes((run / "order.png").read_bytes())
     trustee = sit_down(run)
