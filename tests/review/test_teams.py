@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -16,6 +17,7 @@ from alembic.migration import MigrationContext
 from tests.contests import entry, small_contest, write_log
 from tests.labels import by_finding, exported, queue
 from workbench.base.errors import WorkbenchError
+from workbench.operations import storage
 from workbench.operations.exporting import FORMATS
 from workbench.operations.opening import opened
 from workbench.review import store
@@ -63,6 +65,30 @@ def test_a_race_for_the_first_write_loses_nothing(tmp_path, cli, team):
         assert [racer.wait() for racer in racers] == [0] * 4
     labels = by_finding(cli, tmp_path / "0", "--db", team)
     assert [labels[finding]["reviewer"] for finding in findings] == [f"trustee-{number}" for number in range(4)]
+
+
+@pytest.mark.parametrize("moment", ["stored_id", "id_to_write"])
+@pytest.mark.parametrize("same_contest", [True, False])
+def test_a_first_write_that_is_overtaken_lands_in_its_own_contest(
+    tmp_path, cli, team, monkeypatch, moment, same_contest
+):
+    ours, theirs = small_contest(tmp_path / "ours"), small_contest(tmp_path / "theirs")
+    if not same_contest:  # The two share only their first run, from which an id is made.
+        shutil.rmtree(theirs / "run-2")
+        write_log(theirs / "run-2", entry(1, "Something else"))
+    look = getattr(storage, moment)
+
+    def overtaken(*arguments):
+        found = look(*arguments)
+        monkeypatch.setattr(storage, moment, look)
+        cli("label", theirs, "run-1/F2", "real", "--db", team)
+        return found
+
+    with opened(ours, team) as desk:
+        monkeypatch.setattr(storage, moment, overtaken)
+        label(desk, "run-1/F1")
+    seen = [set(by_finding(cli, each, "--db", team)) for each in (ours, theirs)]
+    assert seen == ([{"run-1/F1", "run-1/F2"}] * 2 if same_contest else [{"run-1/F1"}, {"run-1/F2"}])
 
 
 @pytest.mark.parametrize("isolation", ["read committed", "serializable"])

@@ -130,7 +130,12 @@ class Desk:
 
     def _hold(self, held: contextlib.ExitStack) -> tuple[str, "Transaction"]:
         contest_id = self._id or storage.id_to_write(self.database, self.review.contest)
-        return contest_id, held.enter_context(self.database.writing(contest_id))
+        transaction = held.enter_context(self.database.writing(contest_id))
+        overtaken = not self._id and transaction.end.length
+        if overtaken and storage.id_to_write(self.database, self.review.contest) != contest_id:
+            held.close()  # Another contest with the same first run has just taken the id.
+            return self._hold(held)
+        return contest_id, transaction
 
     def _commit(
         self, held: contextlib.ExitStack, transaction: "Transaction", events: list[Event], blobs: Iterable[bytes]

@@ -112,15 +112,16 @@ def _report_id(layout: Layout) -> str:
 
 def id_to_write(database: Database, contest: Contest) -> str:
     """The stored id, else one from what the contest holds, so that every copy of it arrives at the same one."""
+    taken = database.contests()  # Read first, or a copy that a colleague stores meanwhile would pass for a stranger.
     if known := stored_id(database, contest) or contest.rules.id:
         return known
-    if not contest.complete and database.contests():  # It may be there under the runs that are yet to be read.
+    if not contest.complete and taken:  # It may be there under the runs that are yet to be read.
         return id_to_write(database, replace(contest, runs=tuple(map(read_run, contest.layout.runs))))
     if database.place == own_file(contest.layout) and (report := _report_id(contest.layout)):
         return report
     # Only the first run, since a large contest can be labelled before the others are read.
     run = contest.runs[0] if contest.complete else read_run(contest.layout.runs[0])
     first = "~" + keys.digest(*sorted(keys.run_signs(run)))
-    if first not in database.contests():
+    if first not in taken:
         return first
     return "~" + keys.digest(first, *sorted(sign for run in contest.runs for sign in keys.run_signs(run)))
