@@ -41,8 +41,10 @@ def control_at(tree: Tree, x: float, y: float) -> Node | None:
 
 def with_target(tap: Action, tree: Tree) -> Action:
     """A tap with the control that it is about to hit, if it hits one."""
-    hit = control_at(tree, tap.x, tap.y) if tap.x is not None and tap.y is not None else None
-    return replace(tap, target=target_of(hit)) if hit and not tap.target else tap
+    if tap.target or tap.x is None or tap.y is None:
+        return tap
+    hit = control_at(tree, tap.x, tap.y)
+    return replace(tap, target=target_of(hit)) if hit else tap
 
 
 def matches(tree: Tree, target: Target) -> list[Node]:

@@ -240,6 +240,8 @@ class LogPanel(QPlainTextEdit):
         """Once Tab has come here the arrows move, and Enter follows a link. After a click, Left and Right step."""
         if isinstance(event, QFocusEvent) and event.reason() != Qt.FocusReason.ActiveWindowFocusReason:
             self._claimed = UP_DOWN if event.reason() == Qt.FocusReason.MouseFocusReason else ARROWS
+        if event.type() != QEvent.Type.ShortcutOverride:
+            return super().event(event)
         copies = self.textCursor().hasSelection() and claim_copy(event)
         follows = ENTER if self._claimed == ARROWS and self._link_at(self._selected[0]) else ()
         return copies or claim_key(event, *self._claimed, *follows) or super().event(event)
