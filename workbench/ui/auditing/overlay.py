@@ -7,10 +7,9 @@ from workbench.audit.warning import AuditWarning
 from workbench.evidence.screen import Rect
 from workbench.operations.warnings import Entry
 from workbench.ui.auditing.auditor import Auditor
+from workbench.ui.kit import theme
 from workbench.ui.kit.text import set_tip
 from workbench.ui.workspace import Workspace
-
-AMBER = QColor("#ffb020")  # On other people's screens, so the same in either theme.
 
 
 class Overlay:
@@ -69,4 +68,4 @@ class Overlay:
             node = tree.nodes[warning.element] if tree and warning.element is not None else None
             frame = node.frame if node else Rect(0, 0, view.units.width(), view.units.height())
             if frame and not (tree and node and tree.off_screen(node)):
-                view.draw_frame(painter, frame, AMBER, dashed=not entry.unreported)
+                view.draw_frame(painter, frame, QColor(theme.AMBER), dashed=not entry.unreported)

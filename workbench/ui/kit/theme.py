@@ -78,6 +78,7 @@ VERDICTS = {
     "design-intent": ("◆", "design"),
     "unsure": ("?", "warning"),
 }
+AMBER = "#ffb020"  # A warning's mark. It lies on other people's screens, so it is the same in either theme.
 
 _current = LIGHT
 
@@ -147,4 +148,5 @@ def apply() -> None:
     """Widgets hear of it as a `StyleChange` event."""
     _choose_colours(app := cast(QApplication, QApplication.instance()))
     sheet, shade = Template(paths.resource("style.qss").read_text("utf-8")), "light" if _current is LIGHT else "dark"
-    app.setStyleSheet(sheet.substitute(asdict(_current), icons=paths.resource("icons").as_posix(), shade=shade))
+    icons = paths.resource("icons").as_posix()
+    app.setStyleSheet(sheet.substitute(asdict(_current), icons=icons, shade=shade, amber=AMBER))

@@ -46,7 +46,9 @@ class Likeness:
 
     def details(self) -> str:
         found = self._found.get(self.place)
-        words = found.words if found and self.in_detail else found.words[:1] if found and found.misfit else ()
+        if not found or not (self.in_detail or found.misfit):
+            return ""
+        words = found.words if self.in_detail else found.words[:1]
         more = [f"and {len(words) - 3} more"] if len(words) > 4 else words[3:]
         return markup.page(markup.paragraph(each[:160], "small") for each in (*words[:3], *more))
 
