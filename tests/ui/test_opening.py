@@ -38,6 +38,15 @@ def test_a_failed_load_leaves_the_last_good_view(sit_down, contest, tmp_path):
     assert trustee.finding == "run-1/F2"
 
 
+def test_python_files_in_a_contest_are_not_run_when_it_is_the_working_folder(sit_down, contest, monkeypatch):
+    for name in ("pickle", "signal", "multiprocessing", "msgspec", "workbench"):
+        (contest / f"{name}.py").write_text("open('ran', 'w').close()")
+    monkeypatch.chdir(contest)
+    trustee = sit_down(contest)
+    assert not (contest / "ran").exists()
+    assert not trustee.window.banner.isVisible()
+
+
 def test_a_reload_picks_up_new_captures_and_keeps_the_place(sit_down, contest):
     trustee = sit_down(contest)
     trustee.press("Right")

@@ -1,4 +1,4 @@
-"""The far end of a background job: a process that runs one function and reports back."""
+"""A background job's process, which runs one function and reports back."""
 
 import contextlib
 import ctypes
@@ -6,9 +6,26 @@ import inspect
 import io
 import pickle
 import signal
+import subprocess
 import traceback
 from multiprocessing.connection import Connection
 from typing import Any
+
+from workbench.base import paths
+
+
+def start(pipe: Connection) -> subprocess.Popen[bytes]:
+    """Not with `multiprocessing`, whose processes import from the working folder, which may be a contest."""
+    command = [*paths.own_command(), "--job", str(pipe.fileno())]
+    return subprocess.Popen(command, stdin=subprocess.DEVNULL, pass_fds=[pipe.fileno()])
+
+
+def stop(process: subprocess.Popen[bytes]) -> None:
+    process.terminate()
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        process.wait(1)  # For it to remove any half-written file.
+    process.kill()
+    process.wait()
 
 
 class _Yielding(io.BytesIO):
@@ -47,7 +64,8 @@ def _unwind(*_: object) -> None:
     raise SystemExit
 
 
-def serve(pipe: Connection) -> None:
+def serve(descriptor: int) -> None:
+    pipe: Connection = Connection(descriptor)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in the terminal is for the window, which ends us.
     signal.signal(signal.SIGTERM, _unwind)
     with contextlib.suppress(EOFError, BrokenPipeError, ConnectionResetError):  # The window has gone.

@@ -4,7 +4,6 @@ import importlib
 import keyword
 import os
 import pkgutil
-import sys
 
 import click
 
@@ -59,8 +58,4 @@ def workbench() -> None:
 
 
 def main() -> None:
-    if getattr(sys, "frozen", False):
-        import multiprocessing
-
-        multiprocessing.freeze_support()
     workbench(prog_name="workbench")

@@ -17,7 +17,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from workbench.base.errors import WorkbenchError
 
 if TYPE_CHECKING:
-    from multiprocessing.process import BaseProcess
+    from subprocess import Popen
 
 NICER = 10  # Below the window from its first moment, but not so low that a busy machine starves it.
 Listener = Callable[[Any], object]
@@ -29,7 +29,7 @@ class Job:
 
     def __init__(self) -> None:
         self.cancelled = False
-        self.process: BaseProcess | None = None
+        self.process: Popen[bytes] | None = None
 
     def cancel(self) -> None:
         self.cancelled = True
@@ -88,19 +88,16 @@ class Jobs(QObject):
         return job
 
     def _listen(self, job: Job, order: list[object], listeners: dict[str, Listener | None]) -> None:
-        import multiprocessing
+        from multiprocessing.connection import Pipe
 
-        from workbench.base.worker import give_back_memory, receive, send, serve
+        from workbench.base.worker import give_back_memory, receive, send, start, stop
 
-        context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe()
-        process = context.Process(target=serve, args=(theirs,), daemon=True)
+        ours, theirs = Pipe()
         with ours:
             try:
                 with theirs:
-                    process.start()
-                job.process, kind = process, "progress"
-                os.setpriority(os.PRIO_PROCESS, process.pid or 0, os.nice(0) + NICER)
+                    job.process, kind = start(theirs), "progress"
+                os.setpriority(os.PRIO_PROCESS, job.process.pid, os.nice(0) + NICER)
                 send(ours, order.pop())  # Or it would be kept for as long as the job runs.
                 give_back_memory()
                 while kind == "progress" and not job.cancelled:
@@ -112,10 +109,7 @@ class Jobs(QObject):
             except Exception as error:
                 self._arrived.emit((job, listeners["failed"], error, True))
         if job.process:
-            process.terminate()
-            process.join(1)  # For it to remove any half-written file.
-            process.kill()
-            process.join()
+            stop(job.process)
         self._arrived.emit((job, None, None, True))
 
     def in_turn(self, act: Callable[[], object]) -> None:
