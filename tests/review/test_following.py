@@ -1,12 +1,15 @@
 """A label or vote never lands on another finding."""
 
+import contextlib
 import shutil
 
 import pytest
 
 from tests.contests import entry, write_ballots, write_capture, write_log
 from tests.labels import by_finding, exported, queue
-from workbench.operations.opening import opened
+from workbench.evidence.layout import locate
+from workbench.operations import opening
+from workbench.review.statements import Ruling
 
 PRICE, BUTTON = ("Price shows zero", "home"), ("Button hides labels", "market")
 
@@ -88,7 +91,7 @@ def test_a_ballot_rewritten_for_the_new_numbers_means_the_new_numbers(labelled, 
 
 def test_a_vote_for_an_unknown_finding_is_reported_and_not_counted(contest):
     write_ballots(contest, {"run-1/F1": "rrr", "run-1/F9": "n--"})
-    with opened(contest) as desk:
+    with opening.opened(contest) as desk:
         (problem,) = desk.review.problems
     assert problem.path == "judges/judge-1.json"
     assert "run-1/F9" in problem.message
@@ -102,3 +105,29 @@ def test_editing_a_ballot_after_a_renumbering_moves_no_vote(labelled, cli, old, 
     ballot = labelled / "judges" / "judge-3.json"
     ballot.write_text(ballot.read_text().replace(old, new))
     assert queue(cli, labelled)["run-1/F1"] == "split"
+
+
+def test_a_ballot_written_anew_is_read_so_though_a_label_comes_before_the_other_runs(labelled, cli, monkeypatch):
+    write_log(labelled / "run-1", entry(1, *BUTTON), entry(2, *PRICE))
+    write_ballots(labelled, {"run-1/F1": "rrn", "run-1/F2": "rrr", "run-2/F1": "rdd", "run-2/F2": "rrr"})
+    monkeypatch.setattr(opening, "AT_ONCE", 0)
+    with contextlib.closing(opening.open_quickly(locate(labelled), None, "run-1")) as desk:
+        early = desk.review.find("run-1/F1").panel
+        desk.label(desk.review.find("run-1/F2").key, Ruling("real"))
+    assert queue(cli, labelled)["run-1/F1"] == early == "split"
+
+
+def test_a_label_before_the_other_runs_are_read_leaves_their_votes_tied(labelled, cli, monkeypatch):
+    write_log(labelled / "run-1", entry(1, *BUTTON), entry(2, *PRICE))
+    monkeypatch.setattr(opening, "AT_ONCE", 0)
+    with contextlib.closing(opening.open_quickly(locate(labelled), None, "run-2")) as desk:
+        desk.label(desk.review.find("run-2/F2").key, Ruling("real"))
+    assert queue(cli, labelled)["run-1/F1"] == "split"
+
+
+def test_votes_on_a_renamed_run_show_before_the_other_runs_are_read(labelled, cli, monkeypatch):
+    (labelled / "run-1").rename(labelled / "run-9")
+    cli("label", labelled, "run-2/F1", "real")
+    monkeypatch.setattr(opening, "AT_ONCE", 0)
+    with contextlib.closing(opening.open_quickly(locate(labelled), None, "run-9")) as desk:
+        assert (list(desk.review.runs), desk.review.find("run-9/F2").panel) == (["run-9"], "split")

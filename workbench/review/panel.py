@@ -10,7 +10,7 @@ from workbench.evidence.models import Ballot, Contest, Finding, Problem, Vote
 from workbench.evidence.vocabulary import address
 from workbench.review.events import encoded
 from workbench.review.ledger import Ledger
-from workbench.review.votes import Addresses, Binding, bind, inherited_binding, place_votes
+from workbench.review.votes import Addresses, Binding, bind, inherited_binding, on_runs_read, place_votes
 
 if TYPE_CHECKING:
     from workbench.review.prose import Paper
@@ -46,11 +46,13 @@ class Panel:
 
     def _count(self, ballot: Ballot, now: Addresses) -> None:
         stored = self._stored(ballot.judge)
-        binding = bind(ballot, stored or inherited_binding(ballot, filter(None, map(self._stored, self._gone))), now)
-        if binding != stored:
+        earlier = stored or inherited_binding(ballot, filter(None, map(self._stored, self._gone)))
+        ballot = ballot if self._complete else on_runs_read(ballot, earlier, now)
+        binding = bind(ballot, earlier, now)
+        if binding != stored and (self._complete or not earlier.votes):  # Part of a ballot must not replace the whole.
             self.unwritten.append(("binding", ballot.judge, encoded(binding)))
         landed, problems = place_votes(ballot, binding, self.votes)
-        self.problems += problems if self._complete else ()  # Until then, most are votes on runs yet to be read.
+        self.problems += problems if self._complete else ()  # Until then, what was meant may be in another run.
         names = {key: name for name, key in now.runs.items()}
         self._seat(replace(ballot, ranking=tuple(names[key] for key in binding.runs.values() if key in names)), landed)
 

@@ -7,6 +7,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from workbench.evidence.models import Ballot, Problem, Vote
 from workbench.evidence.vocabulary import address
@@ -39,6 +40,13 @@ def inherited_binding(ballot: Ballot, gone: Iterable[Binding]) -> Binding:
     """For a judge with none: that of a judge who has gone from the same file, since the name was respelled."""
     same_file = (each for each in gone if each.path == ballot.path)
     return max(same_file, key=lambda each: _fit(ballot, each.votes), default=Binding())
+
+
+def on_runs_read(ballot: Ballot, earlier: Binding, now: Addresses) -> Ballot:
+    """A ballot less its votes on runs that are yet to be read, which would all seem to speak for `earlier`."""
+    keys = set(now.findings.values())
+    places = {*now.findings, *(place for place, bound in earlier.votes.items() if bound.key in keys)}
+    return replace(ballot, votes=tuple(vote for vote in ballot.votes if address(vote.finding) in places))
 
 
 def bind(ballot: Ballot, earlier: Binding, now: Addresses) -> Binding:
