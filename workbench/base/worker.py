@@ -4,17 +4,20 @@ import contextlib
 import ctypes
 import inspect
 import io
+import os
 import pickle
 import signal
 import subprocess
 import traceback
-from multiprocessing.connection import Connection
+from collections.abc import Iterator
+from socket import SocketIO, socket
 from typing import Any
 
 from workbench.base import paths
+from workbench.base.precedence import give_way
 
 
-def start(pipe: Connection) -> subprocess.Popen[bytes]:
+def start(pipe: socket) -> subprocess.Popen[bytes]:
     """Not with `multiprocessing`, whose processes import from the working folder, which may be a contest."""
     command = [*paths.own_command(), "--job", str(pipe.fileno())]
     return subprocess.Popen(command, stdin=subprocess.DEVNULL, pass_fds=[pipe.fileno()])
@@ -28,29 +31,39 @@ def stop(process: subprocess.Popen[bytes]) -> None:
     process.wait()
 
 
-class _Yielding(io.BytesIO):
+class _Outgoing(io.BytesIO):
     """Pickling holds the interpreter from start to end, unless Python code is called for each frame, as here."""
 
     def write(self, data: Any, /) -> int:
+        give_way()
         return super().write(data)
 
-    def read(self, size: int | None = -1, /) -> bytes:
-        return super().read(size)
+
+class _Incoming(SocketIO):
+    def readinto(self, buffer: Any) -> int | None:
+        give_way()
+        return super().readinto(buffer)
 
 
-def send(pipe: Connection, value: object) -> None:
+def send(pipe: socket, value: object) -> None:
     """Other threads keep running meanwhile, and may even be adding to `value`."""
     while True:
         try:
-            pickle.dump(value, buffer := _Yielding())
-            return pipe.send_bytes(buffer.getbuffer())
+            pickle.dump(value, buffer := _Outgoing())
+            return pipe.sendall(buffer.getbuffer())
         except RuntimeError as error:
             if "during iteration" not in str(error):
                 raise
 
 
-def receive(pipe: Connection) -> Any:
-    return pickle.load(_Yielding(pipe.recv_bytes()))
+def received(pipe: socket) -> Iterator[Any]:
+    """Each is unpickled as it comes, and so is never held whole as bytes. Raises EOFError once the far end has gone."""
+    incoming = io.BufferedReader(_Incoming(pipe, "r"))
+    while True:
+        try:
+            yield pickle.load(incoming)
+        except pickle.UnpicklingError as error:  # It went in the middle of one.
+            raise EOFError from error
 
 
 def give_back_memory() -> None:
@@ -60,26 +73,25 @@ def give_back_memory() -> None:
 
 
 def _unwind(*_: object) -> None:
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: None)  # With SIG_IGN or SIG_DFL, Python complains of one in flight.
     raise SystemExit
 
 
 def serve(descriptor: int) -> None:
-    pipe: Connection = Connection(descriptor)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in the terminal is for the window, which ends us.
     signal.signal(signal.SIGTERM, _unwind)
-    with contextlib.suppress(EOFError, BrokenPipeError, ConnectionResetError):  # The window has gone.
-        work, arguments = pipe.recv()
+    with socket(fileno=descriptor) as pipe, contextlib.suppress(EOFError, ConnectionError):  # The window has gone.
+        work, arguments = next(received(pipe))
         try:
             result = work(*arguments)
             if inspect.isgenerator(result):
                 for step in result:
-                    pipe.send(("progress", step))
+                    send(pipe, ("progress", step))
                     give_back_memory()
                 result = None
-            pipe.send(("done", result))
+            send(pipe, ("done", result))
         except Exception as error:
             error.add_note(traceback.format_exc())
-            pipe.send(("failed", error))
+            send(pipe, ("failed", error))
         finally:
-            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            signal.signal(signal.SIGTERM, lambda *_: os._exit(0))

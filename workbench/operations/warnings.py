@@ -10,6 +10,7 @@ from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from workbench.audit.warning import HEADLINES, AuditWarning, listed
+from workbench.base.precedence import giving_way
 from workbench.base.wording import counted
 from workbench.evidence.models import Finding, Layout, Rules, Run
 from workbench.review.review import Review
@@ -45,7 +46,7 @@ class RunAudit(Struct, frozen=True):
 
 def order_for(review: Review, runs: Sequence[str], source: Path | None) -> Order:
     contest = review.contest
-    findings = {run: msgpack.encode([item.finding for item in review.items_of(run)]) for run in review.runs}
+    findings = {run: msgpack.encode([item.finding for item in review.items_of(run)]) for run in giving_way(review.runs)}
     stops = contest.rules.stops or _usual_screens(review)
     transcribed = tuple(review.runs[run] for run in runs if review.ledger.current("transcript", review.run_keys[run]))
     return Order(contest.layout, contest.rules, tuple(runs), findings, stops, str(source or ""), transcribed)

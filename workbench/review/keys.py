@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
+from workbench.base.precedence import giving_way
 from workbench.evidence.models import Finding, Run
 from workbench.review.events import Event
 
@@ -73,7 +74,8 @@ def alike(shared: int, one: int, other: int) -> bool:
 
 def match_runs(known: dict[str, KnownRun], runs: Sequence[Run]) -> tuple[dict[str, str], bool]:
     """Each run's key, and whether any match is one that runs not yet read could overturn."""
-    then, now = {key: run.signs for key, run in known.items()}, {run.id: run_signs(run) for run in runs if known}
+    then = {key: run.signs for key, run in known.items()}
+    now = {run.id: run_signs(run) for run in giving_way(runs) if known}
     named = {run.name: key for key, run in known.items()}
     keys = {name: named[name] for name, signs in now.items() if name in named and signs <= then[named[name]]}
     taken = set(keys.values())

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Literal, get_args
 
+from workbench.base.precedence import giving_way
 from workbench.evidence.models import Vote
 from workbench.review.keys import digest
 
@@ -15,10 +16,11 @@ SMALLEST_PANEL = 3
 
 def panel_groups(votes: Mapping[str, Sequence[Vote]], judges: int) -> dict[str, Group]:
     """Each key's group going by the votes alone, in the order to review them. `votes` is in log order."""
-    groups = {key: _group(cast, judges) for key, cast in votes.items()}
+    groups = {key: _group(cast, judges) for key, cast in giving_way(votes.items())}
     unanimous = sorted((key for key, group in groups.items() if group == "unanimous"), key=digest)
     groups.update(dict.fromkeys(unanimous[: max(2, math.ceil(len(unanimous) / 10))], "spot-check"))
-    return {key: groups[key] for key in sorted(groups, key=lambda key: (GROUPS.index(groups[key]), margin(votes[key])))}
+    ranks = {key: (GROUPS.index(group), margin(votes[key])) for key, group in giving_way(groups.items())}
+    return {key: groups[key] for key in sorted(groups, key=ranks.__getitem__)}
 
 
 def _group(votes: Sequence[Vote], judges: int) -> Group:

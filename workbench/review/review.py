@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from workbench.base.errors import WorkbenchError
+from workbench.base.precedence import giving_way
 from workbench.base.waiting import Wait, at_once
 from workbench.evidence.models import Capture, Contest, Finding, Problem, Run, Vote
 from workbench.evidence.vocabulary import address
@@ -48,7 +49,8 @@ class Review:
         self.unwritten += panel.unwritten
         votes = {key: tuple(panel.votes.get(key, ())) for key in self.as_read}
         groups = panel_groups(votes, panel.seats)
-        self.items = {key: self._item(key, finding, votes[key], groups[key]) for key, finding in self.as_read.items()}
+        findings = giving_way(self.as_read.items())
+        self.items = {key: self._item(key, finding, votes[key], groups[key]) for key, finding in findings}
         self._learned = LearnedOrder(list(groups), self.items, [ballot.judge for ballot in self.ballots])
         self._sections = Sections(self._learned.keys(), self.items)
         self._by_run: dict[str, list[str]] = {run: [] for run in self.runs}
@@ -69,7 +71,7 @@ class Review:
 
     def _findings(self, known_runs: dict[str, keys.KnownRun]) -> Iterator[tuple[str, Finding]]:
         additions = list(self.ledger.every("addition", Addition))
-        for run in self.contest.runs:
+        for run in giving_way(self.contest.runs):
             run_key = self.run_keys[run.id]
             known = known_runs.get(run_key)
             found = keys.match_findings(run_key, known.entries if known else {}, run.findings)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from workbench.base.precedence import giving_way
 from workbench.evidence.models import Ballot, Problem, Vote
 from workbench.evidence.vocabulary import address
 
@@ -46,7 +47,7 @@ def on_runs_read(ballot: Ballot, earlier: Binding, now: Addresses) -> Ballot:
     """A ballot less its votes on runs that are yet to be read, which would all seem to speak for `earlier`."""
     keys = set(now.findings.values())
     places = {*now.findings, *(place for place, bound in earlier.votes.items() if bound.key in keys)}
-    return replace(ballot, votes=tuple(vote for vote in ballot.votes if address(vote.finding) in places))
+    return replace(ballot, votes=tuple(vote for vote in giving_way(ballot.votes) if address(vote.finding) in places))
 
 
 def bind(ballot: Ballot, earlier: Binding, now: Addresses) -> Binding:
@@ -60,7 +61,7 @@ def bind(ballot: Ballot, earlier: Binding, now: Addresses) -> Binding:
             earlier = Binding()
     votes = {
         place: Bound(key, vote.vote, _stamp(vote.reason))
-        for vote in ballot.votes
+        for vote in giving_way(ballot.votes)
         for place in [address(vote.finding)]
         if (key := earlier.votes[place].key if place in earlier.votes else now.findings.get(place))
     }
@@ -77,7 +78,8 @@ def _fit(ballot: Ballot, expected: Mapping[str, Bound]) -> tuple[int, int]:
 
 def place_votes(ballot: Ballot, binding: Binding, keys: Container[str]) -> tuple[dict[str, Vote], Iterator[Problem]]:
     """A ballot's votes by key, and why any are not counted."""
-    meant = [bound.key if (bound := binding.votes.get(address(vote.finding))) else "" for vote in ballot.votes]
+    bounds = (binding.votes.get(address(vote.finding)) for vote in giving_way(ballot.votes))
+    meant = [bound.key if bound else "" for bound in bounds]
     count = Counter(meant)
     landed = {key: vote for key, vote in zip(meant, ballot.votes, strict=True) if key in keys and count[key] == 1}
 

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
+from workbench.base.precedence import take_precedence
+
 MENUS = ("File", "Edit", "Go", "Finding", "Device", "Tools", "View", "Help")
 
 
@@ -62,6 +64,7 @@ class Commands:
 
     def run(self, name: str) -> None:
         command, _ = self._actions[name]
+        take_precedence()
         if command.enabled():
             command.run()
         for command, action in self._actions.values():

@@ -88,11 +88,11 @@ class Jobs(QObject):
         return job
 
     def _listen(self, job: Job, order: list[object], listeners: dict[str, Listener | None]) -> None:
-        from multiprocessing.connection import Pipe
+        import socket
 
-        from workbench.base.worker import give_back_memory, receive, send, start, stop
+        from workbench.base.worker import give_back_memory, received, send, start, stop
 
-        ours, theirs = Pipe()
+        ours, theirs = socket.socketpair()
         with ours:
             try:
                 with theirs:
@@ -100,8 +100,9 @@ class Jobs(QObject):
                 os.setpriority(os.PRIO_PROCESS, job.process.pid, os.nice(0) + NICER)
                 send(ours, order.pop())  # Or it would be kept for as long as the job runs.
                 give_back_memory()
+                messages = received(ours)
                 while kind == "progress" and not job.cancelled:
-                    kind, value = receive(ours)
+                    kind, value = next(messages)
                     self._arrived.emit((job, listeners[kind], value, kind != "progress"))
             except (EOFError, OSError):
                 error = WorkbenchError("A background process stopped before it had finished. Try again.")

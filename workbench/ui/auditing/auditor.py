@@ -1,13 +1,15 @@
 """Runs the audit in the background, and keeps what it has found."""
 
+import copy
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.evidence.models import Finding
 from workbench.operations.source import source_folder
-from workbench.operations.warnings import DISMISSAL, Entry, RunAudit, audit_in_job, entries_of, merged, order_for
+from workbench.operations.warnings import DISMISSAL, Entry, Order, RunAudit, audit_in_job, entries_of, merged, order_for
 from workbench.review.twins import Twins
 from workbench.ui.jobs import Job
 from workbench.ui.session import Session
@@ -66,11 +68,17 @@ class Auditor(QObject):
         session, review = self._session, self._session.review
         self.pending = [run for run in self.pending if run in review.runs]
         self.pending.sort(key=lambda run: run != session.selection.run.id)
-        order = order_for(review, self.pending, source_folder(review.contest))
-        self.stops, self._findings, self._edits = order.stops, review.as_read, self._edits_in_force()
-        self._job.cancel()
+        self._findings, self._edits = review.as_read, self._edits_in_force()
         keys = tuple(review.items) if self._wants_twins and len(review.runs) > 1 else ()
-        self._job = session.jobs.compute(audit_in_job, order, keys, progress=self._take)
+
+        def begin(order: Order) -> None:
+            self.stops = order.stops
+            self._job = session.jobs.compute(audit_in_job, order, keys, progress=self._take)
+
+        self._job.cancel()
+        # A copy, since a rebuild can replace the review's parts while the thread reads them.
+        ordering = partial(order_for, copy.copy(review), tuple(self.pending), source_folder(review.contest))
+        self._job = session.jobs.wait(ordering, begin)
 
     def _take(self, audit: RunAudit | Twins) -> None:
         if not isinstance(audit, RunAudit):
