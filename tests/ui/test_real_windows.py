@@ -58,3 +58,8 @@ def test_two_windows_and_the_command_line_write_to_one_store(tmp_path, cli):
             quit_when_done(each)
     reviewers = [record["reviewer"] for record in exported(cli, run)]
     assert [reviewers.count(name) for name in ("first", "second", "trustee")] == [20, 20, 6]
+
+
+def test_the_source_of_imported_modules_is_not_kept():
+    script = "import linecache, workbench.ui.app; print([name for name in linecache.cache if 'workbench/' in name])"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
