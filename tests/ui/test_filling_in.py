@@ -5,7 +5,9 @@ import contextlib
 import pytest
 
 from tests.contests import entry, write_log
+from workbench.evidence.contest import read_contest
 from workbench.evidence.layout import locate
+from workbench.evidence.runs import read_run
 from workbench.operations import opening
 from workbench.review.statements import Ruling
 from workbench.ui.features import reading
@@ -62,3 +64,16 @@ def test_an_early_label_in_a_shared_database_joins_its_contest(contest, cli, mon
         desk.label(desk.review.find("run-3/F1").key, Ruling("real"))
     with opening.opened(contest, team) as desk:
         assert len(desk.review.sections.keys["done"]) == 1 + labelled_before and len(desk.database.contests()) == 1
+
+
+def test_damage_found_while_the_votes_are_joined_stays_marked(sit_down, contest, monkeypatch):
+    (contest / "run-1" / "order.png").write_bytes(b"altered")
+    monkeypatch.setattr(opening, "BALLOTS_AT_ONCE", 0)
+    monkeypatch.setattr(reading._Reader, "_begin", lambda *_: None)
+    monkeypatch.setattr(reading._Reader, "_read_runs", lambda *_: None)
+    trustee = sit_down(contest)
+    session = trustee.session
+    unchecked = read_contest(locate(contest), [read_run(locate(contest).runs[0])])
+    assert not unchecked.runs[0].captures[2].damaged
+    session.findChild(reading._Reader)._adopt_votes(session.desk.review_of(unchecked))
+    assert trustee.selection.run.captures[2].damaged and session.review.find("run-1/F2").votes

@@ -8,6 +8,7 @@ import os
 import pickle
 import signal
 import subprocess
+import sys
 import traceback
 from collections.abc import Iterator
 from socket import SocketIO, socket
@@ -16,11 +17,20 @@ from typing import Any
 from workbench.base import paths
 from workbench.base.precedence import give_way
 
+NICER = 10  # Below the window from its first moment, but not so low that a busy machine starves it.
+
 
 def start(pipe: socket) -> subprocess.Popen[bytes]:
     """Not with `multiprocessing`, whose processes import from the working folder, which may be a contest."""
     command = [*paths.own_command(), "--job", str(pipe.fileno())]
     return subprocess.Popen(command, stdin=subprocess.DEVNULL, pass_fds=[pipe.fileno()])
+
+
+def demote(process: subprocess.Popen[bytes]) -> None:
+    os.setpriority(os.PRIO_PROCESS, process.pid, os.nice(0) + NICER)
+    if sys.platform == "linux":
+        with contextlib.suppress(PermissionError):  # The window itself may be in a lower class.
+            os.sched_setscheduler(process.pid, os.SCHED_BATCH, os.sched_param(0))  # It never interrupts a step.
 
 
 def stop(process: subprocess.Popen[bytes]) -> None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from workbench.base.precedence import giving_way
 from workbench.evidence.ballots import is_ballot
 from workbench.evidence.models import Ballot, Contest, Finding, Problem, Vote
 from workbench.evidence.vocabulary import address
@@ -29,7 +30,7 @@ class Panel:
         self._complete, self._ledger = contest.complete, ledger
         judges = {ballot.judge for ballot in contest.ballots}
         self._gone = [judge for judge in ledger.subjects("binding") if judge not in judges]
-        for ballot in contest.ballots:
+        for ballot in giving_way(contest.ballots):
             self._count(ballot, now)
         # Findings are proposed from all the runs, so prose waits until all are read.
         for path, text in contest.prose if contest.complete else ():

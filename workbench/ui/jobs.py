@@ -5,7 +5,6 @@ Threads wait, decode images, import, or work on the review, which is too large t
 """
 
 import contextlib
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -19,7 +18,6 @@ from workbench.base.errors import WorkbenchError
 if TYPE_CHECKING:
     from subprocess import Popen
 
-NICER = 10  # Below the window from its first moment, but not so low that a busy machine starves it.
 Listener = Callable[[Any], object]
 Message = tuple["Job", Listener | None, object, bool]  # The last is whether the job has ended.
 
@@ -90,14 +88,14 @@ class Jobs(QObject):
     def _listen(self, job: Job, order: list[object], listeners: dict[str, Listener | None]) -> None:
         import socket
 
-        from workbench.base.worker import give_back_memory, received, send, start, stop
+        from workbench.base.worker import demote, give_back_memory, received, send, start, stop
 
         ours, theirs = socket.socketpair()
         with ours:
             try:
                 with theirs:
                     job.process, kind = start(theirs), "progress"
-                os.setpriority(os.PRIO_PROCESS, job.process.pid, os.nice(0) + NICER)
+                demote(job.process)
                 send(ours, order.pop())  # Or it would be kept for as long as the job runs.
                 give_back_memory()
                 messages = received(ours)

@@ -8,7 +8,7 @@ from workbench.operations.reading import read_runs, read_without_runs
 from workbench.review.review import Review
 from workbench.ui import pictures
 from workbench.ui.commands import Command
-from workbench.ui.jobs import Job
+from workbench.ui.jobs import Job, Listener
 from workbench.ui.session import Session
 from workbench.ui.workspace import Workspace
 
@@ -25,22 +25,36 @@ class _Reader(QObject):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._session = session
-        self._reading, self._joining = Job(), Job()
+        self._session, self._job = session, Job()
 
     def read(self) -> None:
         session = self._session
-        self._reading.cancel()
+        self._job.cancel()
         session.busy.emit("Reading the contest…")
-        self._reading = session.jobs.compute(read_without_runs, session.path, done=self._begin, failed=session.give_up)
+        self._job = session.jobs.compute(read_without_runs, session.path, done=self._begin, failed=session.give_up)
 
     def _begin(self, contest: Contest) -> None:
+        known = self._session.review
+        if known.contest.ballots_to_come:
+            self._join(replace(contest, runs=tuple(known.on_disk.values())), self._adopt_votes)
+        elif contest.ballots == known.contest.ballots:
+            self._read_runs(replace(contest, ballots=known.contest.ballots))
+        else:
+            self._read_runs(contest)
+
+    def _adopt_votes(self, review: Review) -> None:
+        """Its run is the one in sight, and so is neither checked nor audited again."""
+        session = self._session
+        for name, run in session.review.on_disk.items():
+            if run is not review.on_disk[name]:  # Its check has ended meanwhile.
+                review.checked(run)
+        session.desk.adopt(review)
+        session.announce()
+        self._read_runs(review.contest)
+
+    def _read_runs(self, contest: Contest) -> None:
         session, sources = self._session, contest.layout.runs
         runs: list[Run] = []
-        if contest.ballots == session.review.contest.ballots:
-            contest = replace(contest, ballots=session.review.contest.ballots)
-        if session.review.contest.ballots_to_come:
-            self._join(replace(contest, runs=tuple(session.review.on_disk.values())))
 
         def take(run: Run) -> None:
             # The run in sight is taken anew, so that its pictures are too.
@@ -48,20 +62,18 @@ class _Reader(QObject):
             runs.append(session.review.on_disk[run.id] if same else run)
             session.busy.emit(f"Reading the runs: {len(runs)} of {len(sources)}…")
             if len(runs) == len(sources):
-                self._join(replace(contest, runs=tuple(runs)))
+                self._join(replace(contest, runs=tuple(runs)), self._adopt)
 
-        self._reading = session.jobs.compute(read_runs, sources, progress=take, failed=session.give_up)
+        self._job = session.jobs.compute(read_runs, sources, progress=take, failed=session.give_up)
 
-    def _join(self, contest: Contest) -> None:
+    def _join(self, contest: Contest, adopt: Listener) -> None:
         session = self._session
-        self._joining.cancel()
-        self._joining = session.jobs.wait(lambda: session.desk.review_of(contest), self._adopt, session.give_up)
+        self._job = session.jobs.wait(lambda: session.desk.review_of(contest), adopt, session.give_up)
 
     def _adopt(self, review: Review) -> None:
         session = self._session
         session.desk.adopt(review)
-        if review.contest.complete:
-            session.busy.emit("")
-            pictures.load.cache_clear()
+        session.busy.emit("")
+        pictures.load.cache_clear()
         session.announce()
         session.reread.emit()
