@@ -15,6 +15,7 @@ from workbench.base import paths
 from workbench.operations.opening import opened
 from workbench.review.statements import Ruling
 from workbench.review.store import schema
+from workbench.review.store.database import Database
 
 
 def listing(folder):
@@ -30,6 +31,20 @@ def test_looking_writes_nothing(contest, cli):
         assert listing(contest) == before
         cli("label", contest, "run-1/F1", "real")
     assert [path.name for path in contest.glob("*review*")] == ["review.db"]
+
+
+def test_getting_ready_to_write_writes_nothing(contest, cli):
+    for _ in ("without a store", "with one"):
+        before = listing(contest)
+        with opened(contest) as desk:
+            desk.database.prepare()
+        assert listing(contest) == before
+        cli("label", contest, "run-1/F1", "real")
+
+
+def test_a_commit_syncs_the_removal_of_its_journal(tmp_path):
+    with Database(tmp_path / "review.db").writing("contest") as transaction:
+        assert transaction._db.exec_driver_sql("PRAGMA synchronous").scalar() == 3
 
 
 def test_the_migrations_make_the_schema(contest, cli):

@@ -20,9 +20,6 @@ from workbench.ui.review_page import ReviewPage
 from workbench.ui.ruling import Bench
 from workbench.ui.session import Session
 
-# Imported on a thread after the first paint, so that the first label and the axis do not wait for them.
-HEAVY = ("workbench.review.store.connection", "sqlalchemy.dialects.sqlite", "pyqtgraph")
-
 
 class Workspace(Stack):
     ready = Signal()  # Every feature has added its commands.
@@ -98,5 +95,9 @@ class Workspace(Stack):
                 QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
                 importlib.import_module(f"{features.__name__}.{module.name}").install(self)
         self.ready.emit()
-        heavy = HEAVY if self.session.review.ledger.events else (*HEAVY, "alembic.command")
-        self.session.jobs.wait(lambda: [*map(importlib.import_module, heavy)], lambda _: self.page.timeline.add_axis())
+        self.session.jobs.wait(self._warm_up, lambda _: self.page.timeline.add_axis())
+
+    def _warm_up(self) -> None:
+        """On a thread, so that neither the first label nor the axis waits for its libraries."""
+        self.session.desk.database.prepare()
+        importlib.import_module("pyqtgraph")

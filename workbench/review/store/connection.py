@@ -26,16 +26,14 @@ _ADVICE = {
     "refused|timeout|resolve|No such file|stopped answering|closed": "Check that the server is running and in reach.",
 }
 
-# Made once, since making a statement takes longer than running it.
-_contests, _events = schema.contests.c, schema.events.c
-_OURS = _contests.id == sa.bindparam("ours")
-_HOLD = schema.contests.update().where(_OURS).values(length=_contests.length)
-_LENGTHEN = schema.contests.update().where(_OURS)
-_APPEND = schema.events.insert()
-_END = (
-    sa.select(_contests.length, sa.func.coalesce(_events.id, ""))
-    .outerjoin(schema.events, (_events.contest == _contests.id) & (_events.sequence == _contests.length))
-    .where(_OURS)
+# As text, since compiling these would make the first label half as slow again.
+_HOLD = sa.text("UPDATE contests SET length = length WHERE id = :ours")
+_LENGTHEN = sa.text("UPDATE contests SET length = :length WHERE id = :ours")
+_COLUMNS = schema.events.c.keys()
+_APPEND = sa.text(f"INSERT INTO events ({', '.join(_COLUMNS)}) VALUES (:{', :'.join(_COLUMNS)})")
+_END = sa.text(
+    "SELECT length, coalesce(events.id, '') FROM contests"
+    " LEFT JOIN events ON contest = contests.id AND sequence = length WHERE contests.id = :ours"
 )
 
 
@@ -130,7 +128,10 @@ def _server_engine(address: str) -> sa.Engine:
 def _file_engine(place: Path, mode: str = "rw") -> sa.Engine:
     # No pool: a connection kept open would go on writing to a file that has been moved or replaced.
     url = sa.URL.create("sqlite", database=place.as_uri(), query={"mode": mode, "uri": "true"})
-    return sa.create_engine(url, poolclass=sa.NullPool, connect_args={"timeout": PATIENCE, "check_same_thread": False})
+    made = sa.create_engine(url, poolclass=sa.NullPool, connect_args={"timeout": PATIENCE, "check_same_thread": False})
+    # By default the journal's removal is not synced, so a power cut could bring it back and undo the last label.
+    sa.event.listen(made, "connect", lambda db, _: db.execute("PRAGMA synchronous = EXTRA").close())
+    return made
 
 
 def _insert_once(db: sa.Connection, table: sa.Table, **row: object) -> None:

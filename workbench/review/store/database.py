@@ -6,6 +6,7 @@ SQLAlchemy takes a third of a second to import, which launch cannot spare. So a 
 
 import contextlib
 import hashlib
+import importlib
 import sqlite3
 import sys
 from collections.abc import Iterator, Sequence
@@ -56,6 +57,15 @@ class Database:
         from workbench.review.store.connection import Connection
 
         return Connection(self.place)
+
+    def prepare(self) -> None:
+        """Do now what the first write would wait for. It changes nothing, and any thread may call it."""
+        if isinstance(self.place, Path):
+            with contextlib.suppress(WorkbenchError, OSError):  # The file may be yet to come, and a write names faults.
+                refuse_foreign_journal(self.place)
+                self._connection.query("SELECT 1", {})
+            if not self._checked:
+                importlib.import_module("alembic.command")
 
     def exists(self) -> bool:
         """Whether anything was ever written. Refuses a damaged database and one from a newer workbench."""
