@@ -107,27 +107,41 @@ def test_editing_a_ballot_after_a_renumbering_moves_no_vote(labelled, cli, old, 
     assert queue(cli, labelled)["run-1/F1"] == "split"
 
 
-def test_a_ballot_written_anew_is_read_so_though_a_label_comes_before_the_other_runs(labelled, cli, monkeypatch):
+@pytest.fixture
+def label_early(monkeypatch):
+    """Labels a finding with only its run read, and quits. Returns the groups of that run's findings as they were."""
+    monkeypatch.setattr(opening, "AT_ONCE", 0)
+
+    def label(contest, address):
+        with contextlib.closing(opening.open_quickly(locate(contest), None, address.partition("/")[0])) as desk:
+            assert not desk.review.contest.complete
+            groups = {item.finding.address: item.panel for item in desk.review.items.values()}
+            desk.label(desk.review.find(address).key, Ruling("real"))
+        return groups
+
+    return label
+
+
+def test_a_ballot_written_anew_is_read_so_though_a_label_comes_before_the_other_runs(labelled, cli, label_early):
     write_log(labelled / "run-1", entry(1, *BUTTON), entry(2, *PRICE))
     write_ballots(labelled, {"run-1/F1": "rrn", "run-1/F2": "rrr", "run-2/F1": "rdd", "run-2/F2": "rrr"})
-    monkeypatch.setattr(opening, "AT_ONCE", 0)
-    with contextlib.closing(opening.open_quickly(locate(labelled), None, "run-1")) as desk:
-        early = desk.review.find("run-1/F1").panel
-        desk.label(desk.review.find("run-1/F2").key, Ruling("real"))
-    assert queue(cli, labelled)["run-1/F1"] == early == "split"
+    assert label_early(labelled, "run-1/F2")["run-1/F1"] == queue(cli, labelled)["run-1/F1"] == "split"
 
 
-def test_a_label_before_the_other_runs_are_read_leaves_their_votes_tied(labelled, cli, monkeypatch):
+def test_an_early_label_leaves_the_other_runs_votes_tied(labelled, cli, label_early):
     write_log(labelled / "run-1", entry(1, *BUTTON), entry(2, *PRICE))
-    monkeypatch.setattr(opening, "AT_ONCE", 0)
-    with contextlib.closing(opening.open_quickly(locate(labelled), None, "run-2")) as desk:
-        desk.label(desk.review.find("run-2/F2").key, Ruling("real"))
+    label_early(labelled, "run-2/F2")
     assert queue(cli, labelled)["run-1/F1"] == "split"
 
 
-def test_votes_on_a_renamed_run_show_before_the_other_runs_are_read(labelled, cli, monkeypatch):
+def test_each_early_label_ties_the_votes_of_its_own_run(contest, cli, label_early):
+    label_early(contest, "run-2/F2")
+    label_early(contest, "run-1/F1")
+    write_log(contest / "run-1", entry(1, *BUTTON), entry(2, *PRICE))
+    assert queue(cli, contest)["run-1/F1"] == "split"
+
+
+def test_votes_on_a_renamed_run_show_before_the_other_runs_are_read(labelled, cli, label_early):
     (labelled / "run-1").rename(labelled / "run-9")
     cli("label", labelled, "run-2/F1", "real")
-    monkeypatch.setattr(opening, "AT_ONCE", 0)
-    with contextlib.closing(opening.open_quickly(locate(labelled), None, "run-9")) as desk:
-        assert (list(desk.review.runs), desk.review.find("run-9/F2").panel) == (["run-9"], "split")
+    assert label_early(labelled, "run-9/F1")["run-9/F2"] == "split"

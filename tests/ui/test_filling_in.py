@@ -9,6 +9,7 @@ from workbench.evidence.contest import read_contest
 from workbench.evidence.layout import locate
 from workbench.evidence.runs import read_run
 from workbench.operations import opening
+from workbench.operations.desk import Desk
 from workbench.review.statements import Ruling
 from workbench.ui.features import reading
 
@@ -77,3 +78,12 @@ def test_damage_found_while_the_votes_are_joined_stays_marked(sit_down, contest,
     assert not unchecked.runs[0].captures[2].damaged
     session.findChild(reading._Reader)._adopt_votes(session.desk.review_of(unchecked))
     assert trustee.selection.run.captures[2].damaged and session.review.find("run-1/F2").votes
+
+
+def test_votes_come_before_the_other_runs(sit_down, contest, monkeypatch):
+    monkeypatch.setattr(opening, "BALLOTS_AT_ONCE", 0)
+    adopted, adopt = [], Desk.adopt
+    monkeypatch.setattr(Desk, "adopt", lambda desk, review: (adopted.append(review), adopt(desk, review)))
+    sit_down(contest)
+    seen = [(list(review.runs), review.find("run-1/F2").panel) for review in adopted]
+    assert seen == [(["run-1"], "split"), (["run-1", "run-2"], "split")]

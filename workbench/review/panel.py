@@ -11,7 +11,7 @@ from workbench.evidence.models import Ballot, Contest, Finding, Problem, Vote
 from workbench.evidence.vocabulary import address
 from workbench.review.events import encoded
 from workbench.review.ledger import Ledger
-from workbench.review.votes import Addresses, Binding, bind, inherited_binding, on_runs_read, place_votes
+from workbench.review.votes import Addresses, Binding, bind, extended, inherited_binding, on_runs_read, place_votes
 
 if TYPE_CHECKING:
     from workbench.review.prose import Paper
@@ -50,8 +50,8 @@ class Panel:
         earlier = stored or inherited_binding(ballot, filter(None, map(self._stored, self._gone)))
         ballot = ballot if self._complete else on_runs_read(ballot, earlier, now)
         binding = bind(ballot, earlier, now)
-        if binding != stored and (self._complete or not earlier.votes):  # Part of a ballot must not replace the whole.
-            self.unwritten.append(("binding", ballot.judge, encoded(binding)))
+        if (to_store := binding if self._complete else extended(earlier, binding)) != stored:
+            self.unwritten.append(("binding", ballot.judge, encoded(to_store)))
         landed, problems = place_votes(ballot, binding, self.votes)
         self.problems += problems if self._complete else ()  # Until then, what was meant may be in another run.
         names = {key: name for name, key in now.runs.items()}

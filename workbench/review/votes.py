@@ -69,6 +69,13 @@ def bind(ballot: Ballot, earlier: Binding, now: Addresses) -> Binding:
     return Binding(votes, runs, ballot.path)
 
 
+def extended(earlier: Binding, part: Binding) -> Binding:
+    """What to store of a ballot `on_runs_read`. It only adds, since it takes every run to overturn a binding."""
+    if any(earlier.votes.get(place, bound).key != bound.key for place, bound in part.votes.items()):
+        return earlier
+    return Binding(part.votes | earlier.votes, part.runs | earlier.runs, part.path)
+
+
 def _fit(ballot: Ballot, expected: Mapping[str, Bound]) -> tuple[int, int]:
     """How many of a ballot's votes and reasons are as expected at their addresses, and how many of its reasons."""
     pairs = [(vote, bound) for vote in ballot.votes if (bound := expected.get(address(vote.finding)))]

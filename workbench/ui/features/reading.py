@@ -43,7 +43,7 @@ class _Reader(QObject):
             self._read_runs(contest)
 
     def _adopt_votes(self, review: Review) -> None:
-        """Its run is the one in sight, and so is neither checked nor audited again."""
+        """No `reread`: only votes have come, so nothing is checked or audited again."""
         session = self._session
         for name, run in session.review.on_disk.items():
             if run is not review.on_disk[name]:  # Its check has ended meanwhile.
