@@ -1,4 +1,6 @@
 import contextlib
+import errno
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -15,7 +17,6 @@ from workbench.base import paths
 from workbench.operations.opening import opened
 from workbench.review.statements import Ruling
 from workbench.review.store import schema
-from workbench.review.store.database import Database
 
 
 def listing(folder):
@@ -42,9 +43,17 @@ def test_getting_ready_to_write_writes_nothing(contest, cli):
         cli("label", contest, "run-1/F1", "real")
 
 
-def test_a_commit_syncs_the_removal_of_its_journal(tmp_path):
-    with Database(tmp_path / "review.db").writing("contest") as transaction:
-        assert transaction._db.exec_driver_sql("PRAGMA synchronous").scalar() == 3
+def test_the_folder_is_synced_once_the_journal_has_gone_and_need_not_be_able_to(contest, cli, monkeypatch):
+    journals = []
+
+    def refuse(descriptor):
+        if os.path.samestat(os.fstat(descriptor), contest.stat()):
+            journals.append((contest / "review.db-journal").exists())
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(os, "fsync", refuse)
+    cli("label", contest, "run-1/F1", "real")
+    assert (journals, list(by_finding(cli, contest))) == ([False], ["run-1/F1"])
 
 
 def test_the_migrations_make_the_schema(contest, cli):

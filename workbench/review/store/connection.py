@@ -102,6 +102,8 @@ class Connection:
                 _insert_once(db, schema.contests, id=contest, length=0)
                 db.execute(_HOLD, ours)
             yield Transaction(db, contest, End(*db.execute(_END, ours).one()))
+        if isinstance(self._place, Path):
+            _sync_folder(self._place.parent)
 
     def close(self) -> None:
         self._engine.dispose()
@@ -128,10 +130,20 @@ def _server_engine(address: str) -> sa.Engine:
 def _file_engine(place: Path, mode: str = "rw") -> sa.Engine:
     # No pool: a connection kept open would go on writing to a file that has been moved or replaced.
     url = sa.URL.create("sqlite", database=place.as_uri(), query={"mode": mode, "uri": "true"})
-    made = sa.create_engine(url, poolclass=sa.NullPool, connect_args={"timeout": PATIENCE, "check_same_thread": False})
-    # By default the journal's removal is not synced, so a power cut could bring it back and undo the last label.
-    sa.event.listen(made, "connect", lambda db, _: db.execute("PRAGMA synchronous = EXTRA").close())
-    return made
+    return sa.create_engine(url, poolclass=sa.NullPool, connect_args={"timeout": PATIENCE, "check_same_thread": False})
+
+
+def _sync_folder(folder: Path) -> None:
+    """SQLite commits by removing its journal, which a power cut could bring back.
+
+    Its own `synchronous = EXTRA` would report a saved label as lost on a file system that cannot sync a folder.
+    """
+    with contextlib.suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def _insert_once(db: sa.Connection, table: sa.Table, **row: object) -> None:
