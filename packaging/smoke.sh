@@ -27,5 +27,5 @@ sleep 3 # For the background jobs, whose failures would be logged.
 kill "$window"
 wait "$window"
 grep -q run-5 home/settings/place-*.json
-if grep -A 30 Traceback window.log; then exit 1; fi
+if grep -A 30 -e Traceback -e Usage: window.log; then exit 1; fi
 echo "$workbench does the main job."

@@ -9,13 +9,14 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 T = TypeVar("T")
-FRAME = 0.016  # Seconds. Half the time between a held key's repeats, so the other threads still get on.
+FRAME = 0.016  # Seconds.
 _until = 0.0
 
 
 def take_precedence() -> None:
     global _until
-    _until = time.monotonic() + FRAME
+    if (now := time.monotonic()) > _until + FRAME / 2:  # However fast a key repeats, the other threads get on.
+        _until = now + FRAME
 
 
 def give_way() -> None:

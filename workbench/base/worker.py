@@ -29,7 +29,7 @@ def start(pipe: socket) -> subprocess.Popen[bytes]:
 def demote(process: subprocess.Popen[bytes]) -> None:
     os.setpriority(os.PRIO_PROCESS, process.pid, os.nice(0) + NICER)
     if sys.platform == "linux":
-        with contextlib.suppress(PermissionError):  # The window itself may be in a lower class.
+        with contextlib.suppress(OSError):  # A sandbox may refuse.
             os.sched_setscheduler(process.pid, os.SCHED_BATCH, os.sched_param(0))  # It never interrupts a step.
 
 
