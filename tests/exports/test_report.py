@@ -95,3 +95,11 @@ def test_in_chromium_it_loads_nothing_and_evidence_stays_text(contest, cli, prov
         assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 3
         assert page.evaluate("document.documentElement.scrollWidth") == 390
         assert requests == [page.url]
+
+
+def test_beyond_the_limit_findings_are_told_without_their_screenshots(report, contest, monkeypatch):
+    assert "shown for the first" not in words(report(contest))
+    monkeypatch.setattr("workbench.exports.report.MOST_PICTURED", 1)
+    page = report(contest)
+    assert [len(each.select("img")) for each in page.select("article")] == [1, 0]
+    assert "Screenshots are shown for the first 1." in words(page)

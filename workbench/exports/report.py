@@ -24,6 +24,7 @@ from workbench.scoring.scores import score
 from workbench.scoring.sheet import sheet_of
 
 LONG_EDGE, MOST_PICTURES = 784, 4
+MOST_PICTURED = 1000  # Findings. Their screenshots come to tens of megabytes, and a browser must hold the whole page.
 
 
 def write(truth: Truth, file: Path) -> Iterator[Progress]:
@@ -33,7 +34,12 @@ def write(truth: Truth, file: Path) -> Iterator[Progress]:
     )
     anchors = {item.key: f"finding-{number}" for number, item in enumerate(contested, 1)}
     template, cards = templates.get_template("finding.html"), []
-    for progress, card in made(lambda item: template.render(_card(truth, item), anchor=anchors[item.key]), contested):
+    pictured = {item.key for item in contested[:MOST_PICTURED]}
+
+    def render(item: Item) -> str:
+        return template.render(_card(truth, item, MOST_PICTURES * (item.key in pictured)), anchor=anchors[item.key])
+
+    for progress, card in made(render, contested):
         cards.append(Markup(card))
         yield progress
     labels = (
@@ -49,6 +55,7 @@ def write(truth: Truth, file: Path) -> Iterator[Progress]:
         left_out={reason: count for reason, count in truth.unsettled().items() if reason != "unsure"},
         anchors=anchors,
         cards=cards,
+        pictured=len(pictured),
     )
     page.dump(str(file), "utf-8", "replace")
 
@@ -60,10 +67,10 @@ def _contested(truth: Truth, item: Item) -> bool:
     return len(said) > 1 or item.group == "disputed" or item.panel == "design-intent" or bool(challenged)
 
 
-def _card(truth: Truth, item: Item) -> dict[str, object]:
+def _card(truth: Truth, item: Item, pictures: int) -> dict[str, object]:
     review, finding, label = truth.review, item.finding, item.label
     run, spot = review.runs[finding.run], label.ruling.spot if label else None
-    captures = truth.pictured(item, MOST_PICTURES)
+    captures = truth.pictured(item, pictures)
     kept = [(event, event.read(Proof)) for event in item.proofs]
     kept = [(event, proof) for event, proof in kept if proof.fingerprint == finding.fingerprint]
     return {
