@@ -110,6 +110,8 @@ class Trustee:
     def quit(self):
         if self.window.isVisible():
             self.window.close()
+            self.wait(lambda: not (self.window.workspace and self.session.tasks))
+            QApplication.processEvents()
 
 
 @pytest.fixture

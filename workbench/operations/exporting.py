@@ -10,12 +10,14 @@ from msgspec import Struct
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.wording import counted
+from workbench.evidence.contest import read_contest
+from workbench.evidence.layout import locate
 from workbench.evidence.leaks import Mask, identity_names
+from workbench.evidence.runs import read_run
 from workbench.exports.destination import refuse_the_contest, replacing_file, replacing_folder
 from workbench.exports.truth import Progress, Truth, masked
 from workbench.operations import scoring
 from workbench.operations.desk import Desk
-from workbench.operations.opening import opened
 from workbench.operations.source import source_folder
 
 
@@ -45,6 +47,13 @@ class Order(Struct, frozen=True):
     identities: bool = False
 
 
+class Reading(NamedTuple):
+    """Of the runs."""
+
+    done: int
+    total: int
+
+
 class Written(Struct, frozen=True):
     format: str
     path: str
@@ -61,9 +70,13 @@ class Written(Struct, frozen=True):
         return f"{said}. Labels left out: {left}." if left else f"{said}."
 
 
-def export_job(order: Order, url: str | None) -> Iterator[Progress | Written]:
+def export_job(order: Order, url: str | None) -> Iterator[Reading | Progress | Written]:
     """It reads the contest afresh, so the window hands over nothing large and the checksums are of this moment."""
-    with opened(order.contest, url) as desk:
+    layout, runs = locate(order.contest), []
+    for source in layout.runs:
+        runs.append(read_run(source))
+        yield Reading(len(runs), len(layout.runs))
+    with contextlib.closing(Desk(read_contest(layout, runs), url)) as desk:
         yield from export(desk, order)
 
 

@@ -97,7 +97,8 @@ class StatusBar(QStatusBar):
             kept = "with the contest" if desk.travels else f"in {where if len(where) < 60 else '…' + where[-56:]}"
             warning = markup.link(f"⚠ {counted(problems, 'problem')}", "problems") if problems else ""
             tasks = [*self._session.tasks.values()]
-            doing = [*tasks, markup.link("Cancel", "cancel")] if tasks else [self._busy]
+            leaving = markup.strong("The contest closes when this ends") if self._session.leave else ""
+            doing = [*tasks, leaving, markup.link("Cancel", "cancel")] if tasks else [self._busy]
             facts = markup.dotted([*doing, warning, f"Reviewing as {desk.reviewer}", f"Labels are kept {kept}"])
             self.facts.say(markup.tinted("muted small", facts))
             set_tip(self.facts, where)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.base.errors import WorkbenchError
 from workbench.operations.desk import Desk
@@ -39,6 +39,7 @@ class Session(QObject):
         self.listed: Callable[[Iterable[str]], Iterable[str]] = iter  # The keys that pass the queue's filter.
         self.taggers: list[Callable[[Item], list[tuple[str, str]]]] = []  # More (words, colour) for queue rows.
         self.tasks: dict[Job, str] = {}  # What each `long_job` is doing.
+        self.leave: Callable[[], object] | None = None  # The way out that the trustee took while one was running.
         desk.wait = waiter = Waiter(self.jobs)
         waiter.waiting.connect(self.waiting)
         pictures.load.cache_clear()
@@ -86,7 +87,7 @@ class Session(QObject):
     ) -> None:
         """Work that the trustee asked for: it shows in the status bar, where it can be cancelled.
 
-        `progress` may return what to show next. Closing waits for it, or they would leave believing it done.
+        `progress` may return what to show next. Leaving waits for it, or they would leave believing it done.
         """
 
         def show(text: object) -> None:
@@ -98,12 +99,17 @@ class Session(QObject):
             del self.tasks[job]
             self.tasks_changed.emit()
             listener(value)
+            self._let_go()
+
+        def fail(error: Exception) -> None:
+            self.leave = None  # So that the cause is seen.
+            end(self.failed.emit, error)
 
         job = self.jobs.compute(
             work,
             *arguments,
             done=partial(end, done),
-            failed=partial(end, self.failed.emit),
+            failed=fail,
             progress=lambda step: show(progress(step) if progress else None),
         )
         show(doing)
@@ -113,6 +119,16 @@ class Session(QObject):
             self.tasks.popitem()[0].cancel()
         self.tasks_changed.emit()
         self.said.emit("Cancelled.")
+        self._let_go()
+
+    def leave_after_tasks(self, leave: Callable[[], object]) -> None:
+        self.leave = leave
+        self.tasks_changed.emit()
+
+    def _let_go(self) -> None:
+        if self.leave and not self.tasks:
+            QTimer.singleShot(0, self, self.leave)
+            self.leave = None
 
     def announce(self) -> None:
         """Call it once the review has changed."""
@@ -125,11 +141,6 @@ class Session(QObject):
         self.failed.emit(error)
 
     def close(self) -> None:
-        waiting = QEventLoop()
-        self.tasks_changed.connect(waiting.quit)
-        while self.tasks:
-            self.said.emit("Finishing before closing…")
-            waiting.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
         self.closing.emit()
         self.selection.close()
         self.jobs.close()

@@ -165,14 +165,22 @@ class Window(QMainWindow):
         return self._occupied(leave)
 
     def _occupied(self, leave: Callable[[], object]) -> bool:
-        """Whether the workspace is in the middle of a write, say. If so, `leave` is tried again shortly."""
-        if occupied := bool(self.workspace and self.workspace.session.jobs.is_paused):
+        """Whether the workspace is in the middle of a write or an export, say. If so, `leave` is tried again later."""
+        session = self.workspace.session if self.workspace else None
+        if session and session.jobs.is_paused:
             QTimer.singleShot(50, self, leave)
-        return occupied
+        elif session and session.tasks:
+            session.leave_after_tasks(leave)
+        else:
+            return False
+        return True
 
     def close_unasked(self) -> None:
+        """For a signal. An export may finish first, unless the window was waiting to close already."""
         if self.workspace:
             self.workspace.holds.clear()
+            if self.workspace.session.leave == self.close:
+                self.workspace.session.cancel_tasks()
         QApplication.closeAllWindows()
 
     def _leave(self) -> None:

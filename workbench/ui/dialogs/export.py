@@ -84,12 +84,14 @@ def ask(workspace: Workspace) -> None:
 
 
 def _start(session: Session, order: "Order") -> None:
-    from workbench.operations.exporting import Written, export_job
+    from workbench.operations.exporting import Reading, Written, export_job
     from workbench.operations.scoring import NO_IDENTITIES
 
     settings.write("export-folder", str(order.out.parent))
 
-    def tell(step: "Progress | Written") -> str | None:
+    def tell(step: "Reading | Progress | Written") -> str | None:
+        if isinstance(step, Reading):
+            return f"Exporting: {step.done:,} of {step.total:,} runs read…"
         if not isinstance(step, Written):
             return f"Exporting: {step.done:,} of {step.total:,}…"
         session.said.emit(f"{step} {NO_IDENTITIES}" if order.identities and not step.identities else str(step))

@@ -14,9 +14,18 @@ PROBLEMS_SHOWN = 300
 
 
 def install(workspace: Workspace) -> None:
+    session = workspace.session
     workspace.commands.add(
         Command("export", "File", "Export the ground truth…", partial(export.ask, workspace), "Ctrl+E"),
         Command("import", "File", "Import labels…", partial(_ask_to_import, workspace), "Ctrl+I"),
+        Command(
+            "cancel-task",
+            "File",
+            "Cancel the task in the status bar",
+            session.cancel_tasks,
+            "Ctrl+.",
+            lambda: session.tasks,
+        ),
         Command("problems", "File", "Problems with the files", partial(_show_problems, workspace)),
     )
 
