@@ -36,11 +36,15 @@ class _Checker(QObject):
             return
         self._checking = {run.id for run in runs}
         runs.sort(key=lambda run: run.id != seen)
-        session.busy.emit("Checking the files…")
+        self._say("Checking the files…")
         self._job.cancel()
         self._job = session.jobs.compute(
-            check_runs, runs, progress=self._take, done=lambda _: session.busy.emit(""), failed=session.give_up
+            check_runs, runs, progress=self._take, done=lambda _: self._say(""), failed=session.give_up
         )
+
+    def _say(self, text: str) -> None:
+        if self._session.review.contest.complete:  # Until then, the reading has more to tell.
+            self._session.busy.emit(text)
 
     def _take(self, run: Run) -> None:
         self._checked.add(run.id)

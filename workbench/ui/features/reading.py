@@ -72,6 +72,8 @@ class _Reader(QObject):
 
     def _adopt(self, review: Review) -> None:
         session = self._session
+        if session.review.contest.complete:
+            session.said.emit("Reloaded.")
         session.desk.adopt(review)
         session.busy.emit("")
         pictures.load.cache_clear()

@@ -69,6 +69,7 @@ class Axis(QWidget):
         session.changed.connect(self.outdate)
         self._selection.settled.connect(self._follow)
         self._restyle()
+        self._follow()
 
     def outdate(self) -> None:
         self._outdated = True

@@ -141,7 +141,8 @@ class QueuePanel(Panel):
         self._progress.setRange(0, max(total, 1))
         self._progress.setValue(done)
         filtered = f" · filter shows {listed:,}" if listed < total else ""
-        self._summary.say(f"{done:,} of {total:,} labelled{filtered}" if total else "No findings in the logs")
+        so_far = "" if review.contest.complete else " so far"
+        self._summary.say(f"{done:,} of {total:,} labelled{so_far}{filtered}" if total else "No findings in the logs")
         self._outdated = False
         self._mark_place(reveal=in_sight)
 

@@ -136,9 +136,9 @@ class LivePage(QWidget):
 
     def _compute(self) -> None:
         review, bench, reviewer = self.session.review, self._workspace.bench, self.session.desk.reviewer
-        if self._allowed != (bench.hide_votes, reviewer) or not review.contest.complete:
+        if self._allowed != (bench.hide_votes, reviewer):
             self._cancel()
-            self._allowed, self._asked = (bench.hide_votes, reviewer), ()
+            self._allowed, self._asked = (bench.hide_votes, reviewer) if review.contest.complete else None, ()
             self._wait("Working out the figures…" if review.contest.complete else "Some runs are still being read…")
         self._again = self._job is not None
         if self._again or not review.contest.complete:
