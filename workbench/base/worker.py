@@ -95,9 +95,10 @@ def serve(descriptor: int) -> None:
         try:
             result = work(*arguments)
             if inspect.isgenerator(result):
-                for step in result:
-                    send(pipe, ("progress", step))
-                    give_back_memory()
+                with contextlib.closing(result):  # So that it tidies up before a second signal can end us.
+                    for step in result:
+                        send(pipe, ("progress", step))
+                        give_back_memory()
                 result = None
             send(pipe, ("done", result))
         except Exception as error:

@@ -41,7 +41,7 @@ def ask(workspace: Workspace) -> None:
     labels, waiting = sum(len(item.labels) for item in items), sum(bool(item.provisional) for item in items)
     unproven = sum(bool(item.label) and item.basis == "unproven" for item in items)
     summary = f"{counted(labels, 'label')} on {counted(len(items), 'finding')}"
-    about = RichText(markup.strong(summary) + (f", {unproven} of them unproven." if unproven else "."))
+    about = RichText(markup.strong(summary) + (f", {unproven:,} of them unproven." if unproven else "."))
     provisional = QCheckBox(f"Add the panel’s {counted(waiting, 'unanimous vote')}, marked as provisional")
     if not waiting:
         provisional.hide()
