@@ -69,7 +69,7 @@ class Trustee:
             self.focus(self.window)
         for key in keys:
             QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(key))
-        if self.window.workspace:
+        if self.window.workspace and not self.session.leave:  # Or it may close before it has settled.
             self.settle()
 
     def type(self, text):
@@ -110,8 +110,8 @@ class Trustee:
     def quit(self):
         if self.window.isVisible():
             self.window.close()
-            self.wait(lambda: not (self.window.workspace and self.session.tasks))
-            QApplication.processEvents()
+            if self.window.workspace and self.session.leave:
+                self.wait(lambda: not self.window.isVisible())
 
 
 @pytest.fixture

@@ -111,4 +111,5 @@ def test_quitting_lets_the_blind_copy_finish(sit_down, contest, tmp_path):
     trustee.commands.run("blind")
     trustee.choose_file(tmp_path / "handed")
     trustee.press("Ctrl+Q")
+    trustee.wait(lambda: not trustee.window.isVisible())
     assert (tmp_path / "handed" / "run-2" / "log.md").exists()

@@ -105,6 +105,7 @@ def test_quitting_lets_a_transcript_be_attached(sit_down, bare_run):
     trustee.commands.run("attach")
     trustee.choose_file(bare_run.parent / "session.jsonl")
     trustee.press("Ctrl+Q")
+    trustee.wait(lambda: not trustee.window.isVisible())
     assert sit_down(bare_run).selection.run.actions
 
 
