@@ -15,6 +15,7 @@ from workbench.evidence.trees import read_tree
 from workbench.ui.jobs import Job, Jobs
 
 THUMBNAILS_KEPT = 200
+_FORMATS = {b"\x89PNG": "png", b"\xff\xd8": "jpeg", b"RIFF": "webp"}
 
 
 class Shown(NamedTuple):
@@ -24,8 +25,17 @@ class Shown(NamedTuple):
     tree_fault: str = ""
 
 
+def image_from(data: bytes) -> QImage:
+    """A null image unless it is a PNG, JPEG or WebP. Any thread may call it.
+
+    Left to guess the format, Qt tries SVG, and waits for a lock of the window's thread while holding the interpreter.
+    """
+    kind = next((kind for start, kind in _FORMATS.items() if data.startswith(start)), None)
+    return QImage.fromData(data, kind) if kind else QImage()  # type: ignore[arg-type, call-overload, unused-ignore]
+
+
 def decode_image(file: Path) -> QImage:
-    image = QImage.fromData(read_image(file))
+    image = image_from(read_image(file))
     if image.isNull():
         raise WorkbenchError(f"{file.name} is cut short or damaged, and cannot be shown.")
     return image

@@ -20,6 +20,7 @@ from workbench.ui.kit.layout import column, frame, row
 from workbench.ui.kit.rows import RowList
 from workbench.ui.kit.screen import PICKED, TOUCH, ScreenView
 from workbench.ui.kit.text import Caption, RichText, draw_text
+from workbench.ui.pictures import image_from
 from workbench.ui.session import Session
 from workbench.ui.workspace import Workspace
 
@@ -111,7 +112,7 @@ class Comparer(Dialog):
         share = pixels and (f"{pixels.share:.2%} of the pixels differ" if pixels.share else "No pixel differs")
         self.pixels.say(share or "One of the two has no screenshot")
         if pixels:
-            self._mask = QImage.fromData(pixels.mask).convertToFormat(QImage.Format.Format_Indexed8)
+            self._mask = image_from(pixels.mask).convertToFormat(QImage.Format.Format_Indexed8)
             self._mask.setColorTable(
                 [TOUCH.rgba() if colour & 0xFF else 0xB0000000 for colour in self._mask.colorTable()]
             )

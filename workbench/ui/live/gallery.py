@@ -19,6 +19,7 @@ from workbench.ui.kit.rows import RowList, draw_entry
 from workbench.ui.kit.screen import ScreenView
 from workbench.ui.kit.text import RichText
 from workbench.ui.live.section import RESULTS, summary
+from workbench.ui.pictures import image_from
 from workbench.ui.workspace import Workspace
 
 
@@ -44,7 +45,7 @@ def open_proof(workspace: Workspace, event: Event, shot: str) -> None:
         name = next((each.shot for each in (*steps[number:], *reversed(steps)) if each.shot), "")
         image, tree = QImage(), None
         for each in (each for each in proof.shots if each.name == name):
-            image = QImage.fromData(desk.wait(partial(desk.blob, each.image)) or b"")
+            image = image_from(desk.wait(partial(desk.blob, each.image)) or b"")
             with contextlib.suppress(WorkbenchError):
                 tree = parse_tree(desk.wait(partial(desk.blob, each.tree)) or b"")
         view.show_screen(None if image.isNull() else image, tree, "Its captures did not come with it.")

@@ -6,6 +6,7 @@ from workbench.replay.comparison import Comparison
 from workbench.ui.kit import markup
 from workbench.ui.kit.screen import TOUCH
 from workbench.ui.live.panel import RESULTS, LivePanel
+from workbench.ui.pictures import image_from
 from workbench.ui.workspace import Workspace
 
 Place = tuple[str, str]  # A run and a capture.
@@ -56,7 +57,7 @@ class Likeness:
         found = self._found.get(self.place) if self.in_detail else None
         if found and found.mask and self._panel.isVisible() and not self._view.showing_crop:
             if self._mask.isNull():
-                shape = QImage.fromData(found.mask).convertToFormat(QImage.Format.Format_Grayscale8)
+                shape = image_from(found.mask).convertToFormat(QImage.Format.Format_Grayscale8)
                 self._mask = QImage(shape.size(), QImage.Format.Format_ARGB32)
                 self._mask.fill(TOUCH)
                 self._mask.setAlphaChannel(shape)

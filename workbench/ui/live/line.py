@@ -17,6 +17,7 @@ from workbench.evidence.screen import Tree
 from workbench.operations.live import Live
 from workbench.replay.comparison import Comparison, View, compare, recorded_view
 from workbench.ui.jobs import Jobs, Listener
+from workbench.ui.pictures import image_from
 
 BACKUP_KEPT = "Your data’s backup is kept: `workbench devices` says how to put it back."
 SLOW_SECONDS = 3
@@ -147,7 +148,7 @@ class Line(QObject):
             return False
         before, self._view = self._view, View(image, tree)
         if before != self._view:
-            self.tell(self.seen.emit, Sight(QImage.fromData(image), tree))
+            self.tell(self.seen.emit, Sight(image_from(image), tree))
         return before != self._view
 
     def compare(self, run: Run, capture: Capture) -> Comparison | None:

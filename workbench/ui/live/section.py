@@ -19,6 +19,7 @@ from workbench.ui.kit.focus import bring_into_view
 from workbench.ui.kit.layout import column, row
 from workbench.ui.kit.markup import dotted, heading, link, literal, page, paragraph, strong, tinted, verdict
 from workbench.ui.kit.text import RichText
+from workbench.ui.pictures import image_from
 from workbench.ui.session import Session
 
 # Each result's words and colour. Holding is neither good news nor bad, so it takes no verdict's colour.
@@ -116,7 +117,7 @@ class ProofSection(QWidget):
             button.setIcon(QPixmap())
 
         def load() -> list[QImage]:
-            images = (QImage.fromData(desk.blob(blob) or b"") for *_, blob in shots)
+            images = (image_from(desk.blob(blob) or b"") for *_, blob in shots)
             how = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
             return [image if image.isNull() else image.scaled(size, *how) for image in images]
 
