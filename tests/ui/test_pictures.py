@@ -1,4 +1,4 @@
-"""Qt is never left to guess an image's format, since that can deadlock a thread."""
+"""Qt is never left to guess a screenshot's format, since that can deadlock a thread."""
 
 import pytest
 from PIL import Image

@@ -30,7 +30,7 @@ def demote(process: subprocess.Popen[bytes]) -> None:
     os.setpriority(os.PRIO_PROCESS, process.pid, os.nice(0) + NICER)
     if sys.platform == "linux":
         with contextlib.suppress(OSError):  # A sandbox may refuse.
-            os.sched_setscheduler(process.pid, os.SCHED_BATCH, os.sched_param(0))  # It never interrupts a step.
+            os.sched_setscheduler(process.pid, os.SCHED_BATCH, os.sched_param(0))  # On waking, it waits its turn.
 
 
 def stop(process: subprocess.Popen[bytes]) -> None:

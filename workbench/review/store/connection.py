@@ -26,7 +26,7 @@ _ADVICE = {
     "refused|timeout|resolve|No such file|stopped answering|closed": "Check that the server is running and in reach.",
 }
 
-# As text, since compiling these would make the first label half as slow again.
+# As text, since compiling these would slow the first label.
 _HOLD = sa.text("UPDATE contests SET length = length WHERE id = :ours")
 _LENGTHEN = sa.text("UPDATE contests SET length = :length WHERE id = :ours")
 _COLUMNS = schema.events.c.keys()
